@@ -1,0 +1,57 @@
+"""How large an input or a result may be."""
+
+import os
+from pathlib import Path
+
+from ontosim.errors import LimitError
+
+UNPACKED_BYTES = 2 * 2**30
+"""Of a file that is read whole. Annotation files are streamed and may be larger."""
+
+PACKING_RATIO = 250
+"""Unpacked over packed size. Published ontologies stay under 100."""
+
+SMALL_BYTES = 64 * 2**20
+"""A file that unpacks to less than this may have any packing ratio."""
+
+LINE_CHARACTERS = 16 * 2**20
+"""Of one line of a streamed file."""
+
+NESTING = 100
+"""Levels of XML elements, or of JSON objects and lists."""
+
+CLOSURE_ENTRIES = 150_000_000
+"""Pairs of a concept and one of its ancestors."""
+
+
+def memory() -> int | None:
+    """The bytes that this process may use, where the system tells."""
+    if os.name != "posix":
+        return None
+    import resource
+
+    caps = [
+        os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"),
+        resource.getrlimit(resource.RLIMIT_AS)[0],
+    ]
+    container = Path("/sys/fs/cgroup/memory.max")
+    if container.exists() and (text := container.read_text().strip()).isdigit():
+        caps.append(int(text))
+    return min(cap for cap in caps if cap > 0)
+
+
+def require_memory(needed: int, what: str, way_out: str) -> None:
+    """Refuse work whose result would leave no room to compute it."""
+    if needed > SMALL_BYTES and (available := memory()) and needed > 0.85 * available:
+        raise LimitError(
+            f"{what} needs {size_text(needed)}, too much for the {size_text(available)} "
+            f"of memory here. {way_out}"
+        )
+
+
+def size_text(size: float) -> str:
+    """A number of bytes as people write it."""
+    for unit, scale in (("TB", 1e12), ("GB", 1e9), ("MB", 1e6)):
+        if size >= scale:
+            return f"{size / scale:,.1f} {unit}"
+    return f"{size / 1e3:,.1f} kB"
