@@ -1,0 +1,175 @@
+"""The one reader of lists and tables, however people saved them."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
+
+from ontosim.errors import FileError
+from ontosim.files.headers import Column, Row, body_start, name_columns, place_columns
+from ontosim.files.numbers import parse_numbers
+from ontosim.files.output import unprotect
+from ontosim.files.source import Source
+from ontosim.progress import note
+
+_SAMPLE = 200
+_WHOLE_LINE = "\0"
+_SEPARATORS = ("\t", ";", ",", "|", _WHOLE_LINE, " ")
+
+
+class _Layout(NamedTuple):
+    quality: tuple[float, ...]
+    separator: str
+    sample: list[Row]
+
+
+@dataclass(frozen=True)
+class Table:
+    """The rows of data, and where in them each wanted column lies."""
+
+    source: Source
+    separator: str
+    header: list[str]
+    rows: list[Row]
+    places: dict[str, int]
+
+    def __contains__(self, role: str) -> bool:
+        return role in self.places
+
+    def cells(self, role: str, *, optional: bool = False) -> list[str]:
+        """One column. An empty cell is an error unless the column is ``optional``."""
+        place = self.places.get(role)
+        found = [row.cell(place) if place is not None else "" for row in self.rows]
+        if not optional and "" in found:
+            raise self.error(found.index(""), f"the {role} is missing.")
+        return found
+
+    def numbers(self, role: str, *, counts: bool = False, optional: bool = False) -> list[float]:
+        """One column as numbers."""
+        cells = self.cells(role, optional=optional)
+        return parse_numbers(
+            cells, self.error, counts=counts, optional=optional, dot_is_usual=self.separator != ";"
+        )
+
+    def error(self, row: int, problem: str) -> FileError:
+        return self.source.error(self.rows[row].line, problem)
+
+
+def read_table(given: object, columns: Sequence[Column], *, ragged: bool = False) -> Table:
+    """Find the separator, the header if there is one, and the wanted columns.
+
+    Unless the table is ``ragged``, a row with more cells than the header is an error.
+    """
+    source = Source.of(given)
+    text = source.text()
+    if re.match(r"\s*<(!doctype html|html)", text, re.IGNORECASE):
+        raise FileError(f"{source.name} is a web page, not a table.")
+    wanted = [column for column in columns if not column.optional]
+    layout = max(
+        (_try(text, separator, wanted) for separator in _SEPARATORS), key=lambda it: it.quality
+    )
+    rows = list(_rows(text, layout.separator, source.error))
+    comments = [row for row in rows[:_SAMPLE] if _is_comment(row, wanted)]
+    rows = [row for row in rows if not _is_comment(row, wanted)]
+    start = body_start(rows[:_SAMPLE], columns)
+    above, rows = rows[:start], rows[start:]
+    if not rows:
+        raise FileError(f"{source.name} has no rows of data.")
+    if above:
+        note("%s: data starts on line %d, below %r", source.name, rows[0].line, above[-1].text[:60])
+    header = _header(above, comments, rows, columns)
+    # Files that were joined end to end repeat their header.
+    rows = [row for row in rows if row.cells != header]
+    places = place_columns(header, rows[:_SAMPLE], columns)
+    table = Table(source, layout.separator, header, rows, places)
+    if not ragged:
+        _check_widths(table, wanted)
+    return table
+
+
+def read_list(given: object, names: Sequence[str], known: Callable[[str], bool]) -> list[str]:
+    """A list of ids: one on each line, a column of a table, or all on one line."""
+    table = read_table(given, [Column("id", names, known)], ragged=True)
+    first = table.rows[0]
+    if len(table.rows) == 1 and len(table.header) <= 1:
+        return first.like(table.places["id"])
+    return table.cells("id")
+
+
+def _rows(text: str, separator: str, error: Callable[[int, str], Exception]) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    last = 0
+    try:
+        for cells in reader:
+            line, last = last + 1, reader.line_num
+            if line < last and text.count('"') % 2:
+                raise error(line, "a quotation mark is never closed.")
+            cells = [unprotect(cell.strip().strip("\u200b\ufeff")) for cell in cells]
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells:
+                yield Row(line, cells)
+    except csv.Error as problem:
+        raise error(last + 1, f"{problem}.") from problem
+
+
+def _try(text: str, separator: str, wanted: Sequence[Column]) -> _Layout:
+    """How well a separator does: most cells of the wanted kinds, then most rows that it splits."""
+    try:
+        found = _rows(text[: 2**20], separator, lambda line, problem: ValueError(problem))
+        rows = list(islice((row for row in found if not _is_comment(row, wanted)), _SAMPLE))
+    except ValueError:
+        rows = []
+    places = place_columns([], rows, wanted)
+    wide = [row for row in rows if len(row.cells) >= len(wanted)]
+    fitting = sum(column.fits(row.cell(places[column.role])) for row in wide for column in wanted)
+    named = any(len(name_columns(row.cells, wanted)) == len(wanted) > 1 for row in rows[:5])
+    split = sum(len(row.cells) > 1 for row in rows)
+    if separator == " ":
+        # Labels have spaces in them, so a space separates only where all rows agree on it.
+        agreed = len({len(row.cells) for row in rows[len(rows) // 2 :]}) == 1
+        exact = agreed and (len(wanted) > 1 or all(map(wanted[0].fits, rows[-1].cells)))
+        return _Layout((bool(rows), named, fitting if exact else -1, -1), separator, rows)
+    if separator == _WHOLE_LINE:
+        split = len(rows) // 2 + 0.5  # type: ignore[assignment]
+    return _Layout((bool(rows), named, fitting, split), separator, rows)
+
+
+def _is_comment(row: Row, wanted: Sequence[Column]) -> bool:
+    first = row.cells[0]
+    return first.startswith(("#", "!")) and not (wanted[0].accepts and wanted[0].accepts(first))
+
+
+def _header(
+    above: list[Row], comments: list[Row], rows: list[Row], columns: Sequence[Column]
+) -> list[str]:
+    """The row just above the data, even if it is written as a comment."""
+    width = Counter(len(row.cells) for row in rows[:_SAMPLE]).most_common(1)[0][0]
+    for row in sorted(above + comments, reverse=True):
+        cells = [row.cells[0].lstrip("#! "), *row.cells[1:]]
+        if row.line < rows[0].line and name_columns(cells, columns):
+            if len(cells) == width - 1 and [r.cells[0] for r in rows[:2]] == ["1", "2"]:
+                return ["", *cells]  # R writes no heading above its row numbers.
+            if len(cells) > 1 or width == 1:
+                return cells
+    return above[-1].cells if above and len(above[-1].cells) >= width else []
+
+
+def _check_widths(table: Table, wanted: Sequence[Column]) -> None:
+    """Catch a separator inside a value, above all a decimal comma in a comma-separated file."""
+    last = max(table.places[column.role] for column in wanted)
+    for number, row in enumerate(table.rows):
+        spills = table.separator == "," and (row.cell(last) + "." + row.cell(last + 1))
+        split_number = spills and not table.header and re.fullmatch(r"\d+\.\d+", spills)
+        if len(row.cells) > len(table.header) > 0 or (split_number and wanted[-1].numeric):
+            raise table.error(
+                number,
+                f"too many cells. Put quotation marks around values with {table.separator!r} "
+                "in them, or name every column in a header.",
+            )
