@@ -1,0 +1,51 @@
+"""What the OBO, OBO Graphs and OWL forms of an ontology must agree on."""
+
+import re
+from collections.abc import Mapping
+
+from ontosim.files.source import Source
+from ontosim.taxonomy.resolver import OBO_IRI
+
+_KNOWN_RELATIONS = {"BFO:0000050": "part_of", "BFO:0000051": "has_part"}
+
+
+def is_instance(source: Source, package: str, name: str) -> bool:
+    """``isinstance`` for an object in memory, without importing its package."""
+    kinds = type(source.value).__mro__
+    return any(k.__name__ == name and k.__module__.startswith(package) for k in kinds)
+
+
+def curie(iri: str, idspaces: Mapping[str, str] | None = None) -> str:
+    """The CURIE of an OBO IRI, or of one in a declared id space. Any other is left as it is."""
+    if match := OBO_IRI.fullmatch(iri):
+        return f"{match[1]}:{match[2]}"
+    fitting = [
+        (start, prefix) for prefix, start in (idspaces or {}).items() if iri.startswith(start)
+    ]
+    if fitting:
+        start, prefix = max(fitting)
+        return f"{prefix}:{iri[len(start) :]}"
+    return iri
+
+
+def local_name(iri: str) -> str:
+    return iri[max(iri.rfind("#"), iri.rfind("/")) + 1 :]
+
+
+def relation_name(id: str, label: str = "") -> str:
+    """One name for a relation, whether a file gives a word, a CURIE or an IRI."""
+    id = curie(id)
+    if id in _KNOWN_RELATIONS:
+        return _KNOWN_RELATIONS[id]
+    name = local_name(id).removeprefix("OBO_REL:")
+    if label and re.search(r"\d{3}", name):
+        name = label
+    name = "_".join(name.split())
+    letters = re.sub(r"[\W_]", "", name.rpartition(":")[2].lower())
+    return {"partof": "part_of", "ispartof": "part_of", "isa": "is_a"}.get(letters, name)
+
+
+def release_of(version: str) -> str:
+    """The date in a version such as ``releases/2026-03-25``, or else the version."""
+    date = re.search(r"\d{4}-\d\d-\d\d", version)
+    return date[0] if date else version.strip()

@@ -1,0 +1,1 @@
+"""The abstract taxonomy, its array index and the resolution of ids."""

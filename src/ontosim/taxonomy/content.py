@@ -1,0 +1,63 @@
+"""Information content as a value that can be inspected, reused and passed on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ontosim.arrays import Array
+from ontosim.taxonomy.base import Taxonomy
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class InformationContent:
+    """The IC of every concept of a taxonomy. Get one from ``ontosim.information_content``."""
+
+    taxonomy: Taxonomy
+    by_node: Array
+    provider: str
+    nats: bool
+    """Whether the values are -ln of a probability."""
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+
+    def __getitem__(self, concept: object) -> float:
+        return float(self.by_node[self.taxonomy.nodes.of_concept[self.taxonomy.number(concept)]])
+
+    def __contains__(self, concept: object) -> bool:
+        return concept in self.taxonomy
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.taxonomy)
+
+    def __len__(self) -> int:
+        return len(self.taxonomy)
+
+    def items(self) -> Iterator[tuple[str, float]]:
+        return zip(self, self.values.tolist(), strict=True)
+
+    @cached_property
+    def values(self) -> Array:
+        """One value per concept, in the taxonomy's order."""
+        values = self.by_node[self.taxonomy.nodes.of_concept[self.taxonomy.numbers]]
+        values.flags.writeable = False
+        return values
+
+    @cached_property
+    def largest(self) -> Array:
+        """For each node, the largest IC in its namespace."""
+        return self.taxonomy.nodes.namespace_max(self.by_node)
+
+    @cached_property
+    def in_nats(self) -> Array:
+        """-ln of each node's probability. Other scales are stretched to run from 0 to ln N."""
+        if self.nats:
+            return self.by_node
+        scale = np.log(self.taxonomy.nodes.namespace_size)
+        return self.by_node * scale / np.where(self.largest > 0, self.largest, 1)
+
+    def __repr__(self) -> str:
+        return f"<InformationContent {self.provider} of {self.taxonomy.title}>"
