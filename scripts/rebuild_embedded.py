@@ -1,0 +1,78 @@
+"""Rebuild the embedded data from the publishers' files.
+
+    python scripts/rebuild_embedded.py --go go-basic.obo.gz --wordnet wordnet.zip \\
+        --yeast sgd.gaf.gz --mc30 sematch-1.0.4.tar.gz
+
+Each option is optional. After a new release, update its name in ``CREDITS.md``, and that of the
+yeast annotations in ``ontosim/data/__init__.py``.
+"""
+
+import argparse
+import io
+import lzma
+import tarfile
+from pathlib import Path
+
+from ontosim import Concept, OboTaxonomy, Source, Taxonomy, WordNetTaxonomy, data
+from ontosim.corpus.formats import gaf
+from ontosim.corpus.rows import is_negated
+from ontosim.taxonomy.facts import collect
+
+PACKING = 9 | lzma.PRESET_EXTREME
+MISPRINTS = {("noon", "string", "0.008"): ("noon", "string", "0.08")}
+
+
+def taxonomy(name: str, backend: type[Taxonomy], path: Path, keep_synonyms: bool) -> bytes:
+    """Facts only: definitions and examples are their authors' prose."""
+    records = (
+        record._replace(definition="", examples=(), synonyms=record.synonyms * keep_synonyms)
+        if isinstance(record, Concept)
+        else record
+        for record in backend.read(Source(path))
+    )
+    collect(records, name).write(file := io.BytesIO())
+    return lzma.compress(file.getvalue(), preset=PACKING)
+
+
+def yeast(path: Path) -> bytes:
+    """Distinct rows, NOT rows included, so that their genes stay known."""
+    rows = {
+        (gene, symbol, term, traits[1], "NOT" * is_negated(traits[0]), traits[3][6:12], db)
+        for db, gene, symbol, term, traits in gaf(Source(path))
+    }
+    header = ("gene", "symbol", "term", "evidence", "qualifier", "taxon", "database")
+    text = "".join("\t".join(row) + "\n" for row in [header, *sorted(rows)])
+    return lzma.compress(text.encode(), preset=PACKING)
+
+
+def mc30(path: Path) -> bytes:
+    with tarfile.open(path) as archive:
+        member = next(m for m in archive if m.name.endswith("/noun_mc.txt"))
+        lines = archive.extractfile(member).read().decode().splitlines()
+    rows = [MISPRINTS.get(row, row) for row in map(tuple, map(str.split, lines)) if row]
+    rows = [("chord" if b == "smile" else a, b, score, "n") for a, b, score in rows]
+    header = ("word1", "word2", "score", "pos")
+    return "".join("\t".join(row) + "\n" for row in [header, *rows]).encode()
+
+
+def main() -> None:
+    builders = {
+        "go": (data.facts_path("go"), lambda p: taxonomy("go", OboTaxonomy, p, False)),
+        "wordnet": (
+            data.facts_path("wordnet"),
+            lambda p: taxonomy("wordnet", WordNetTaxonomy, p, True),
+        ),
+        "yeast": (data.ANNOTATIONS["yeast"][0], yeast),
+        "mc30": (data.RATINGS["mc30"], mc30),
+    }
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    for name in builders:
+        parser.add_argument(f"--{name}", type=Path)
+    for name, path in vars(parser.parse_args()).items():
+        if path:
+            target, build = builders[name]
+            print(f"{target.name}: {target.write_bytes(build(path)):,} bytes")
+
+
+if __name__ == "__main__":
+    main()

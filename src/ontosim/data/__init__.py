@@ -1,0 +1,21 @@
+"""The embedded facts. ``CREDITS.md`` beside this file says where each comes from."""
+
+import lzma
+from pathlib import Path
+
+from ontosim.arrays.bundle import Bundle
+
+FOLDER = Path(__file__).parent
+TAXONOMIES = {"go": "obo", "wordnet": "wordnet"}
+"""The backend of each embedded taxonomy."""
+ANNOTATIONS = {"yeast": (FOLDER / "yeast.tsv.xz", "yeast 2025-01-06")}
+"""The file of each embedded set of annotations, and its name with its release."""
+RATINGS = {"mc30": FOLDER / "mc30.tsv"}
+
+
+def facts_path(name: str) -> Path:
+    return FOLDER / f"{name}.facts.xz"
+
+
+def read_facts(name: str) -> Bundle:
+    return Bundle.parse(lzma.decompress(facts_path(name).read_bytes()))
