@@ -1,0 +1,193 @@
+"""Entities, such as genes or diseases, each annotated with a set of concepts."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from ontosim.arrays import Array
+from ontosim.arrays.ragged import Ragged
+from ontosim.arrays.strings import fold
+from ontosim.corpus.report import Report
+from ontosim.errors import UnknownIdError, some
+from ontosim.taxonomy.base import Taxonomy
+from ontosim.taxonomy.resolver import SUGGESTED, nearest_texts, text_of
+
+
+@dataclass(frozen=True, eq=False)
+class Entities:
+    """All entities of a source in order of id, those that have no concept left included."""
+
+    ids: list[str]
+    members: Ragged
+    labels: list[str]
+    other_names: Sequence[tuple[str, int]] = ()
+    """Symbols and prefixed ids, each with its entity."""
+    weights: Mapping[int, Mapping[int, float]] = field(default_factory=dict)
+
+
+class Entry(NamedTuple):
+    """What a name stands for, and how results should spell it."""
+
+    name: str
+    concepts: Sequence[int] | Array
+    weights: Mapping[int, float] | None = None
+    id: str = ""
+
+
+class Annotations(Mapping[str, tuple[str, ...]]):
+    """A read-only mapping of entity to concept ids. Get one from ``ontosim.read_annotations``.
+
+    It lists the entities that have a concept. Look-ups also take symbols, and give an empty tuple
+    for an entity whose rows were all dropped.
+    """
+
+    default_combine: str | None = None
+
+    def __init__(
+        self,
+        taxonomy: Taxonomy,
+        entities: Entities | None,
+        name: str,
+        *,
+        report: Report | None = None,
+        filters: Mapping[str, Any] | None = None,
+        taxa: Sequence[str] = (),
+        rows: Array | None = None,
+    ) -> None:
+        self.taxonomy, self.name, self.report = taxonomy, name, report or Report()
+        self.filters, self.taxa = dict(filters or {}), tuple(taxa)
+        self._entities, self._rows = entities, rows
+
+    @property
+    def entities(self) -> Entities:
+        assert self._entities is not None
+        return self._entities
+
+    @cached_property
+    def numbers(self) -> Array:
+        """The entities that have a concept."""
+        return np.flatnonzero(self.entities.members.sizes)
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __iter__(self) -> Iterator[str]:
+        return map(self.entities.ids.__getitem__, self.numbers.tolist())
+
+    def __getitem__(self, entity: object) -> tuple[str, ...]:
+        return tuple(self.taxonomy.index.ids.take(list(self._require(entity).concepts)))
+
+    def __contains__(self, entity: object) -> bool:
+        return self.find(text_of(entity)) is not None
+
+    def __hash__(self) -> int:
+        return id(self)
+
+    def __repr__(self) -> str:
+        return f"<Annotations {self.name}: {len(self):,} entities on {self.taxonomy.title}>"
+
+    def resolve(self, entity: object) -> str:
+        """The id of the entity that an id or a symbol means."""
+        return self._require(entity).id
+
+    def label(self, entity: object) -> str:
+        """The entity's symbol or name, or else its id."""
+        id = self.resolve(entity)
+        places = self._places(id)
+        return (places and self.entities.labels[places[0]]) or id
+
+    def _require(self, entity: object) -> Entry:
+        if (entry := self.find(text_of(entity))) is None:
+            raise self.error([text_of(entity)])
+        return entry
+
+    @cached_property
+    def _names(self) -> list[dict[str, dict[int, str]]]:
+        """Four tables to try in turn: ids, other names, and both again with case folded."""
+        tables: list[dict[str, dict[int, str]]] = [defaultdict(dict) for _ in range(4)]
+        ids = ((id, place) for place, id in enumerate(self.entities.ids))
+        for at, names in enumerate((ids, self.entities.other_names)):
+            for name, place in names:
+                tables[at][name][place] = tables[at + 2][fold(name)][place] = name
+        return tables
+
+    def _matches(self, text: str) -> dict[int, str]:
+        keys = (text.strip(), text.strip(), fold(text), fold(text))
+        return next((t[key] for t, key in zip(self._names, keys, strict=True) if key in t), {})
+
+    def _places(self, text: str) -> list[int]:
+        return sorted(self._matches(text))
+
+    def knows(self, text: str) -> bool:
+        """Whether the text names an entity, even ambiguously."""
+        return bool(self._matches(text))
+
+    def find(self, text: str) -> Entry | None:
+        """The one entity that the text names, if there is just one."""
+        if len(matches := self._matches(text)) != 1:
+            return None
+        ((place, name),), entities = matches.items(), self.entities
+        return Entry(
+            name, entities.members[place], entities.weights.get(place), entities.ids[place]
+        )
+
+    def error(self, texts: Iterable[str]) -> UnknownIdError:
+        return UnknownIdError(
+            {text: self.problem(text, suggest=at < SUGGESTED) for at, text in enumerate(texts)}
+        )
+
+    def problem(self, text: str, *, suggest: bool = True) -> str:
+        """Why the text names no single entity."""
+        if places := self._places(text):
+            ids = some((self.entities.ids[place] for place in places), 20)
+            return f"{text} names {len(places)} entities in {self.name}: {ids}. Give an id."
+        return self._unknown(text, [*self._names[0], *self._names[1]] if suggest else [])
+
+    def _unknown(self, text: str, choices: Iterable[str]) -> str:
+        near = nearest_texts(text, choices)
+        advice = f" Did you mean {' or '.join(near)}?" if near else ""
+        return f"{text!r} is not in {self.name}.{advice}"
+
+    def within(self, taxonomy: Taxonomy) -> Self:
+        """The same entities with only the concepts in the namespaces of ``taxonomy``."""
+        taxonomy.require_same_source(self.taxonomy, "annotations")
+        if taxonomy.namespaces == self.taxonomy.namespaces:
+            return self
+        narrowed, inside = copy(self), taxonomy.inside
+        for name in ("numbers", "entities_below"):
+            vars(narrowed).pop(name, None)
+        narrowed.taxonomy = taxonomy
+        narrowed._entities = replace(
+            self.entities,
+            members=self.entities.members.where(inside[self.entities.members.items]),
+            weights={
+                place: {concept: weight for concept, weight in own.items() if inside[concept]}
+                for place, own in self.entities.weights.items()
+            },
+        )
+        return narrowed
+
+    @cached_property
+    def entities_below(self) -> Ragged:
+        """For each node, the entities at or under it, as places in this mapping."""
+        nodes, members = self.taxonomy.nodes, self.entities.members.take(self.numbers)
+        above = Ragged(members.bounds, nodes.of_concept[members.items]).unions(nodes.closure)
+        return Ragged.of_pairs(above.items, above.owners, len(nodes))
+
+    @property
+    def rows_by_node(self) -> Array:
+        """How many kept rows name each node."""
+        rows, count = self._rows, len(self.taxonomy.index.ids)
+        if rows is None:
+            rows = np.bincount(self.entities.members.items, minlength=count)
+        return self.taxonomy.nodes.by_node(rows.astype(float))
