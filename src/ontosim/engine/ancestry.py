@@ -1,0 +1,117 @@
+"""The ancestors of the things being compared, and values attached to those ancestors."""
+
+from __future__ import annotations
+
+import threading
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ontosim.arrays import Array
+from ontosim.arrays.ragged import Ragged, distinct, slices_by_cost
+from ontosim.engine.memo import lazy
+from ontosim.taxonomy.nodes import Nodes
+
+
+@dataclass(frozen=True, eq=False)
+class Ancestry:
+    """Item ``i`` has the ancestors ``closure[rows[i]]``.
+
+    For concepts the closure is the taxonomy's and a row is a node. For sets of concepts it holds
+    the unions of their ancestors, and ``concepts`` is None.
+    """
+
+    closure: Ragged
+    rows: Array
+    concepts: Array | None = None
+
+    @classmethod
+    def of(cls, nodes: Nodes, concepts: Array) -> Ancestry:
+        return cls(nodes.closure, nodes.of_concept[concepts], concepts)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, part: slice | Array) -> Ancestry:
+        concepts = None if self.concepts is None else self.concepts[part]
+        return Ancestry(self.closure, self.rows[part], concepts)
+
+    @lazy
+    def sizes(self) -> Array:
+        return self.closure.sizes[self.rows]
+
+    @lazy
+    def positions(self) -> Array:
+        """Where in the closure each ancestor of each item lies."""
+        return self.closure.positions(self.rows)
+
+    @lazy
+    def ancestors(self) -> Array:
+        return self.closure.items[self.positions]
+
+    @lazy
+    def owners(self) -> Array:
+        """The item to which each of ``ancestors`` belongs."""
+        return np.arange(len(self)).repeat(self.sizes)
+
+
+class Credit:
+    """A value for each ancestor of each item. Here it depends on the ancestor alone."""
+
+    def __init__(self, by_node: Array) -> None:
+        self.by_node, self.dtype = by_node, by_node.dtype
+        self._totals: WeakKeyDictionary[Ragged, Array] = WeakKeyDictionary()
+
+    def of(self, items: Ancestry) -> Array:
+        """The value of each of ``items.ancestors``."""
+        return self.by_node[items.ancestors]
+
+    def totals(self, items: Ancestry) -> Array:
+        """Each item's sum, remembered because every tile of a row or column asks for it."""
+        if (known := self._totals.get(items.closure)) is None:
+            known = self._totals[items.closure] = np.full(len(items.closure), np.nan, self.dtype)
+        if len(new := distinct(items.rows[np.isnan(known[items.rows])])):
+            known[new] = self._add_up(Ancestry(items.closure, new))
+        return known[items.rows]
+
+    def _add_up(self, items: Ancestry) -> Array:
+        totals = np.zeros(len(items), self.dtype)
+        np.add.at(totals, items.owners, self.of(items))
+        return totals
+
+
+class Inheritance(Credit):
+    """The largest product of edge weights on a route from a concept up to each ancestor."""
+
+    def __init__(self, nodes: Nodes, edge_weights: Array) -> None:
+        super().__init__(nodes.members.astype(edge_weights.dtype))
+        self._nodes, self._edge_weights = nodes, edge_weights
+        self._values = np.zeros(len(nodes.closure.items), self.dtype)
+        self._done = np.zeros(len(nodes), bool)
+        self._lock = threading.Lock()
+
+    def of(self, items: Ancestry) -> Array:
+        if not self._done[items.rows].all():
+            with self._lock:
+                needed = self._nodes.with_ancestors(items.rows)
+                needed = needed[~self._done[needed]]
+                depth = self._nodes.depth[needed]
+                for level in np.split(needed, np.flatnonzero(np.diff(depth)) + 1):
+                    costs = self._nodes.closure.sizes[level] * self._nodes.edges.sizes[level]
+                    for batch in slices_by_cost(costs, 2**21):
+                        self._inherit(level[batch])
+        return self._values[items.positions] * super().of(items)
+
+    def _inherit(self, level: Array) -> None:
+        """Parents are done first, so a node's values are the best of theirs, one edge further."""
+        nodes = self._nodes
+        own, edges = Ancestry(nodes.closure, level), nodes.edges.positions(level)
+        parents = Ancestry(nodes.closure, nodes.edges.items[edges])
+        child = np.arange(len(level)).repeat(nodes.edges.sizes[level])[parents.owners]
+        keys = own.owners * len(nodes) + own.ancestors
+        places = own.positions[keys.searchsorted(child * len(nodes) + parents.ancestors)]
+        offered = self._values[parents.positions] * self._edge_weights[edges][parents.owners]
+        np.maximum.at(self._values, places, offered)
+        self._values[nodes.closure.bounds[level + 1] - 1] = 1  # A node is its own last ancestor.
+        self._done[level] = True

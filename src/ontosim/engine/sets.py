@@ -1,0 +1,164 @@
+"""Sets of concepts, and the lazy block of their pairs over which combiners are written."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from ontosim.arrays import Array
+from ontosim.arrays.ragged import Ragged, renumber
+from ontosim.engine.ancestry import Ancestry
+from ontosim.engine.lists import ListKernel
+from ontosim.engine.memo import lazy
+from ontosim.engine.scorer import Formula
+from ontosim.engine.workers import Workers
+from ontosim.taxonomy.nodes import Nodes
+
+
+@dataclass(frozen=True, eq=False)
+class Sets:
+    """Each set's sorted concept numbers, and the weights of those sets that were given any."""
+
+    nodes: Nodes
+    members: Ragged
+    weights: Sequence[Mapping[int, float] | None] | None = None
+
+    def __len__(self) -> int:
+        return len(self.members)
+
+    def take(self, rows: Array) -> Sets:
+        weights = self.weights and [self.weights[row] for row in rows.tolist()]
+        return Sets(self.nodes, self.members.take(rows), weights)
+
+    def weighted(self, row: int) -> tuple[Array, Array]:
+        """One set's concepts, negated ones included, and their weights."""
+        given = self.weights and self.weights[row]
+        if not given:
+            return self.members[row], np.ones(len(self.members[row]))
+        concepts = sorted(given)
+        return np.array(concepts), np.array([given[concept] for concept in concepts], float)
+
+    @lazy
+    def compact(self) -> tuple[Ancestry, Ragged]:
+        """The distinct concepts, and each set as places among them."""
+        concepts, places = renumber(self.members.items, len(self.nodes.of_concept))
+        return Ancestry.of(self.nodes, concepts), Ragged(self.members.bounds, places)
+
+    @lazy
+    def unions(self) -> Ancestry:
+        """The union of each set's ancestors."""
+        as_nodes = Ragged(self.members.bounds, self.nodes.of_concept[self.members.items])
+        return Ancestry(as_nodes.unions(self.nodes.closure), np.arange(len(self)))
+
+
+class SetKernel(Protocol):
+    """Some pairs of sets: a list of them, or a tile of a matrix."""
+
+    shape: tuple[int, ...]
+
+    def places(self, first: bool) -> tuple[Sets, Array]:
+        """The sets of one side, and each pair's place among them, shaped to broadcast."""
+
+    def reduce(self, first: bool, outer: np.ufunc, inner: np.ufunc) -> Array:
+        """Reduce the scores of each concept of a side with ``inner``, and those with ``outer``."""
+
+
+class SetPair(NamedTuple):
+    """One pair of sets in full. Rows are the first set's concepts; a negative weight negates."""
+
+    scores: Array
+    a_weights: Array
+    b_weights: Array
+    a_under_b: Array
+    b_under_a: Array
+
+
+def _better_and_worse(formula: Formula) -> tuple[np.ufunc, np.ufunc]:
+    return (np.minimum, np.maximum) if formula.measure.distance else (np.maximum, np.minimum)
+
+
+class SetSide:
+    """The best matches that the concepts of one set find in the other."""
+
+    def __init__(self, kernel: SetKernel, first: bool, formula: Formula) -> None:
+        self._kernel, self._first, self._dtype = kernel, first, formula.context.dtype
+        self._better, self._worse = _better_and_worse(formula)
+
+    @lazy
+    def size(self) -> Array:
+        """The number of concepts."""
+        sets, places = self._kernel.places(self._first)
+        return sets.members.sizes[places].astype(self._dtype)
+
+    @lazy
+    def sum(self) -> Array:
+        return self._kernel.reduce(self._first, np.add, self._better)
+
+    @lazy
+    def mean(self) -> Array:
+        return self.sum / self.size
+
+    @lazy
+    def best(self) -> Array:
+        return self._kernel.reduce(self._first, self._better, self._better)
+
+    @lazy
+    def worst(self) -> Array:
+        return self._kernel.reduce(self._first, self._worse, self._better)
+
+
+class SetPairs:
+    """A block of pairs of sets, ``s`` in a combiner. For a distance, best means least."""
+
+    def __init__(self, kernel: SetKernel, formula: Formula, workers: Workers) -> None:
+        self._kernel, self._formula, self._workers = kernel, formula, workers
+        self.a, self.b = SetSide(kernel, True, formula), SetSide(kernel, False, formula)
+        self.distance = formula.measure.distance
+        self.better, self.worse = _better_and_worse(formula)
+
+    @lazy
+    def mean(self) -> Array:
+        """The mean over all pairs of concepts. Adding in both orders keeps it symmetric."""
+        one, other = (self._kernel.reduce(first, np.add, np.add) for first in (True, False))
+        return (one + other) / (2 * self.a.size * self.b.size)
+
+    @lazy
+    def union(self) -> Array:
+        """The measure on the unions of each set's ancestors."""
+        (left, rows), (right, columns) = self._kernel.places(True), self._kernel.places(False)
+        one, other = left.unions[rows.ravel()], right.unions[columns.ravel()]
+        if rows.ndim == 1:
+            return self._formula.over_list(one, other, self._workers.alone)
+        scores = np.empty(self._kernel.shape, self._formula.context.dtype)
+        self._formula.over_matrix(one, other, scores, self._workers.alone)
+        return scores
+
+    @property
+    def weighted(self) -> bool:
+        """Whether any of the sets was given weights."""
+        return any(any(self._kernel.places(first)[0].weights or ()) for first in (True, False))
+
+    def each(self, combine: Callable[[SetPair], float]) -> Array:
+        """Call a function on each pair of sets in turn: for what the members cannot express."""
+        (left, rows), (right, columns) = self._kernel.places(True), self._kernel.places(False)
+        scores = [
+            combine(self._pair(left.weighted(row), right.weighted(column)))
+            for row, column in np.broadcast(rows, columns)
+        ]
+        return np.reshape(scores, self._kernel.shape)
+
+    def _pair(self, a: tuple[Array, Array], b: tuple[Array, Array]) -> SetPair:
+        context, shape = self._formula.context, (len(a[0]), len(b[0]))
+        nodes = context.taxonomy.nodes
+        left = Ancestry.of(nodes, a[0].repeat(shape[1]))
+        right = Ancestry.of(nodes, np.tile(b[0], shape[0]))
+        kernel = ListKernel(context, left, right)
+        scores = self._formula(kernel, self._workers).reshape(shape)
+        common = np.concatenate(
+            [np.bincount(m.pair, minlength=len(m.left)) for _, m in kernel.overlaps()]
+        )
+        under = ((common == side.sizes).reshape(shape) for side in (right, left))
+        return SetPair(scores, a[1], b[1], *under)

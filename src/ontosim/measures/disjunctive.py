@@ -1,0 +1,35 @@
+"""Lin's measure with the mean IC of several common ancestors in place of the largest."""
+
+import math
+
+from ontosim.arrays import Array
+from ontosim.engine.pairs import Pairs
+from ontosim.strategies import measure
+
+IC = ("IC",)
+
+
+@measure(range=(0, 1), reference="Mazandu and Mulder 2013", needs=IC, symmetric=True)
+def xgrasm(p: Pairs) -> Array:
+    """Lin on the mean IC of the informative common ancestors. A concept scores itself below 1."""
+    shared = p.divide(p.shared_sum(lambda c: c.ic), p.shared_sum(lambda c: c.ic > 0))
+    return p.divide(2 * shared, p.a.ic + p.b.ic)
+
+
+@measure(range=(0, math.inf), reference="Couto et al. 2005", needs=IC, symmetric=True)
+def grasm_resnik(p: Pairs) -> Array:
+    """The mean IC of the lowest common ancestors."""
+    return p.shared_mean(lambda c: c.ic, "lowest")
+
+
+@measure(range=(0, 1), reference="Couto et al. 2005", needs=IC, symmetric=True)
+def grasm(p: Pairs) -> Array:
+    """Lin on the mean IC of the lowest common ancestors."""
+    return p.when_same(1, p.divide(2 * grasm_resnik(p), p.a.ic + p.b.ic))
+
+
+@measure(range=(0, 1), reference="Zhang and Lai 2015", needs=IC, symmetric=True)
+def eisi(p: Pairs) -> Array:
+    """Lin on the mean IC of the common ancestors at which the two concepts part."""
+    shared = p.shared_mean(lambda c: c.ic, "exclusive")
+    return p.when_same(1, p.divide(2 * shared, p.a.ic + p.b.ic))

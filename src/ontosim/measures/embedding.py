@@ -1,0 +1,45 @@
+"""Similarity of vectors that the user supplies."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ontosim.arrays import Array
+from ontosim.engine.pairs import Pairs
+from ontosim.errors import OntosimError, some
+from ontosim.files.headers import Column
+from ontosim.files.numbers import parse_numbers
+from ontosim.files.source import PathLike
+from ontosim.files.tables import read_table
+from ontosim.strategies import measure
+from ontosim.taxonomy.base import Taxonomy
+
+
+@measure(range=(-1, 1), needs=("vectors",), symmetric=True)
+def embedding_cosine(p: Pairs, *, vectors: Mapping[str, Any] | PathLike) -> Array:
+    """The cosine of two vectors, from a mapping or from a table of an id and its numbers."""
+    row, units = p.cached(_unit_vectors, vectors)
+    a, b = row[p.a.number], row[p.b.number]
+    if absent := sorted({*p.a.number[a < 0].tolist(), *p.b.number[b < 0].tolist()}):
+        raise OntosimError(f"There is no vector for {some(p.taxonomy.index.ids.take(absent))}.")
+    return np.vecdot(units[a], units[b]).clip(-1, 1)
+
+
+def _unit_vectors(taxonomy: Taxonomy, vectors: Mapping[str, Any] | PathLike) -> tuple[Array, Array]:
+    if not isinstance(vectors, Mapping):
+        table = read_table(
+            vectors, [Column("id", ["id", "term"], taxonomy.__contains__)], ragged=True
+        )
+        first = table.places["id"] + 1
+        vectors = {
+            id: parse_numbers(row.cells[first:], lambda _, why, at=at: table.error(at, why))  # type: ignore[misc]
+            for at, (id, row) in enumerate(zip(table.cells("id"), table.rows, strict=True))
+        }
+    try:
+        matrix = np.array(list(vectors.values()), float).reshape(len(vectors), -1)
+    except (TypeError, ValueError) as error:
+        raise OntosimError("The vectors must be lists of numbers, all of one length.") from error
+    row = np.full(len(taxonomy), -1)
+    row[taxonomy.resolver.numbers(list(vectors))] = np.arange(len(vectors))
+    return row, Pairs.divide(matrix, np.linalg.norm(matrix, axis=1, keepdims=True))

@@ -1,0 +1,46 @@
+"""Topological clustering semantic similarity."""
+
+import numpy as np
+
+from ontosim.arrays import Array
+from ontosim.corpus.annotations import Annotations
+from ontosim.engine.pairs import Pairs
+from ontosim.strategies import measure, require_range
+from ontosim.taxonomy.base import Taxonomy
+from ontosim.taxonomy.content import InformationContent
+
+_NEAR = 1.2
+
+
+@measure(range=(0, 1), reference="Jain and Bader 2010", needs=("IC",), symmetric=True)
+def tcss(p: Pairs, *, cutoff: float = 0.0) -> Array:
+    """The best common ancestor's IC, relative to the largest in its part of the hierarchy.
+
+    The parts are headed by concepts with -log10(share of concepts below) up to ``cutoff``.
+    0 stands for the published values: 3.2 for ``cellular_component``, and else 3.5.
+    """
+    require_range("cutoff", cutoff, 0)
+    ic = p.information_content
+    return p.shared_max(lambda c: c.cached(_relative_ic, ic, cutoff))
+
+
+def _relative_ic(taxonomy: Taxonomy, ic: InformationContent, cutoff: float) -> Array:
+    nodes, corpus = taxonomy.nodes, ic.parameters.get("corpus")
+    seen = corpus.entities_below.sizes > 0 if isinstance(corpus, Annotations) else nodes.depth >= 0
+    below = nodes.sum_below(seen)
+    rarity = np.log10(nodes.namespace_max(below) / below)
+    is_component = np.array(taxonomy.namespaces)[nodes.namespace] == "cellular_component"
+    candidate = seen & (rarity <= (cutoff or np.where(is_component, 3.2, 3.5)))
+    child, parent = nodes.parents.owners, nodes.parents.items
+    is_head = candidate | (nodes.depth == 0)
+    is_head[child[candidate[parent] & (rarity[child] < _NEAR * rarity[parent])]] = False
+
+    # A concept belongs to the first head that it meets on each route up.
+    heads: list[set[int]] = []
+    for node, parents in enumerate(nodes.parents):
+        heads.append({node} if is_head[node] else set().union(*(heads[up] for up in parents)))
+    member, head = np.array([(node, up) for node, own in enumerate(heads) for up in own]).T
+    largest, relative = np.zeros((2, len(nodes)))
+    np.maximum.at(largest, head, (ic.by_node * seen)[member])
+    np.maximum.at(relative, member, Pairs.divide((ic.by_node * seen)[member], largest[head]))
+    return relative
