@@ -1,0 +1,3 @@
+from ontosim.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""From scores to answers: evaluation, clusters, significance and pictures."""

@@ -1,0 +1,129 @@
+"""The commands that show or fetch things: ic, info, search, list, download and cache."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from ontosim import downloading, plugins
+from ontosim.cli.options import Corpus, Loading, Provider
+from ontosim.cli.output import Output
+from ontosim.corpus.words import ConceptsOrWords
+from ontosim.engine.universe import EntityUniverse
+from ontosim.errors import unknown_name
+from ontosim.files import cache as disk
+from ontosim.files.output import printable
+from ontosim.limits import size_text
+from ontosim.listing import describe_strategy
+from ontosim.progress import note
+from ontosim.settings import ic_settings
+from ontosim.version import __version__
+
+_KINDS = {
+    "measures": "measure",
+    "ic": "IC provider",
+    "combiners": "combiner",
+    "backends": "backend",
+}
+
+
+def ic(
+    loading: Loading,
+    corpus: Corpus,
+    output: Output,
+    concepts: Annotated[
+        list[str] | None, Argument(help="Concepts or words.  [default: all]")
+    ] = None,
+    provider: Provider = None,
+) -> None:
+    """Show the information content of concepts."""
+    output.check()
+    taxonomy = loading.load()
+    (content,) = corpus.contents(taxonomy, [provider] if provider else [], corpus.read(taxonomy))
+    numbers = taxonomy.numbers
+    if concepts:
+        numbers = EntityUniverse(ConceptsOrWords(taxonomy)).items(concepts, "raise").members.items
+    columns: dict[str, Any] = {
+        "id": taxonomy.index.ids.take(numbers),
+        "label": taxonomy.labels(numbers),
+        "ic": content.by_node[taxonomy.nodes.of_concept[numbers]],
+    }
+    output.table(columns, ic_settings(content))
+
+
+def info(loading: Loading, output: Output) -> None:
+    """Show a taxonomy's release, sizes, roots and relations, and all that loading dropped."""
+    output.check()
+    facts = loading.load().info()
+    if output.as_json:
+        output.document(facts)
+    else:
+        output.facts(facts, {"version": __version__})
+
+
+def search(
+    loading: Loading,
+    text: Annotated[str, Argument(help="Part of a label, synonym or id.")],
+    output: Output,
+    limit: Annotated[int, Option(min=1, help="How many to list at most.")] = 20,
+) -> None:
+    """Find concepts by name."""
+    output.check()
+    taxonomy = loading.load()
+    ids = taxonomy.search(text, limit)
+    columns = {name: [*map(getattr(taxonomy, name), ids)] for name in ("label", "namespace")}
+    settings = {"source": taxonomy.source, "release": taxonomy.release, "version": __version__}
+    output.table({"id": ids, **columns}, settings)
+
+
+def list_(
+    output: Output,
+    kind: Annotated[str | None, Argument(help="measures, ic, combiners or backends.")] = None,
+) -> None:
+    """List the measures, IC providers, combiners and backends, those of plugins included."""
+    output.check()
+    chosen = [each for each in _KINDS if each.startswith((kind or "").lower())]
+    if not chosen:
+        raise unknown_name("kind", kind, _KINDS)
+    rows = [
+        describe_strategy(_KINDS[each], name)
+        for each in chosen
+        for name in plugins.available(_KINDS[each])
+    ]
+    names = ("kind", "name", "range", "summary") if output.for_people else rows[0]
+    output.table({name: [row[name] for row in rows] for name in names}, {"version": __version__})
+
+
+def download(
+    name: Annotated[
+        str,
+        Argument(help="go, hpo, hpoa, genes_to_phenotype, wordnet, an OBO id, or a species."),
+    ],
+    folder: Annotated[Path, Option("--folder", "-o", help="Where to put the file.")] = Path(),
+    species: Annotated[str | None, Option(help="With gaf: a species or its UniProt code.")] = None,
+    timeout: Annotated[float, Option(help="Seconds to wait for the server.")] = 30,
+    mirror: Annotated[str | None, Option(help="A server with the publishers' paths.")] = None,
+) -> None:
+    """Fetch the current release of an ontology or of annotations, and print its path."""
+    path = downloading.download(name, folder, species=species, timeout=timeout, mirror=mirror)
+    print(printable(str(path)))
+
+
+def cache(
+    output: Output,
+    action: Annotated[str, Argument(help="show or clear.")] = "show",
+    clear: Annotated[bool, Option("--clear", help="The same as the action clear.")] = False,
+) -> None:
+    """Show or clear the disk cache."""
+    if action not in ("show", "clear"):
+        raise unknown_name("action", action, ("show", "clear"))
+    if clear or action == "clear":
+        note("Deleted %d files from %s", disk.clear(), disk.folder())
+        return
+    files = disk.entries()
+    sizes = [path.stat().st_size for path in files]
+    note("%d files, %s, in %s", len(files), size_text(sum(sizes)), disk.folder())
+    output.table({"file": list(map(str, files)), "bytes": sizes}, {"folder": str(disk.folder())})
+
+
+COMMANDS = [ic, info, search, list_, download, cache]

@@ -1,0 +1,233 @@
+"""The groups of options that commands share, and the objects that they describe."""
+
+import inspect
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, fields, is_dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from ontosim import plugins
+from ontosim.corpus.annotations import Annotations
+from ontosim.corpus.counts import count_words, read_counts
+from ontosim.corpus.groups import read_groups
+from ontosim.corpus.reading import read_annotations
+from ontosim.corpus.words import words_among
+from ontosim.errors import OntosimError, import_extra
+from ontosim.information import information_content
+from ontosim.loading import load
+from ontosim.progress import note
+from ontosim.similarity import Similarity
+from ontosim.strategies import ICProvider
+from ontosim.taxonomy.base import Taxonomy
+from ontosim.taxonomy.content import InformationContent
+
+Texts = list[str] | None
+
+
+def expand(command: Callable[..., None]) -> Callable[..., None]:
+    """Let a command take a dataclass of options as one parameter."""
+    own = inspect.signature(command, eval_str=True).parameters
+    groups: dict[str, Any] = {
+        name: p.annotation for name, p in own.items() if is_dataclass(p.annotation)
+    }
+    flat = [
+        parameter.replace(kind=parameter.KEYWORD_ONLY)
+        for name in own
+        for parameter in (
+            inspect.signature(groups[name], eval_str=True).parameters.values()
+            if name in groups
+            else [own[name]]
+        )
+    ]
+
+    @wraps(command)
+    def run(**values: Any) -> None:
+        made = {
+            name: group(**{field.name: values.pop(field.name) for field in fields(group)})
+            for name, group in groups.items()
+        }
+        command(**values, **made)
+
+    run.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
+    return run
+
+
+def listed(values: Texts) -> Texts:
+    """An option may be repeated, or hold several values with commas between them."""
+    return values and [part.strip() for value in values for part in value.split(",")]
+
+
+def assignments(texts: Texts) -> dict[str, Any]:
+    """``name=value`` options. A value is a number or a truth value if it looks like one."""
+    values = {}
+    for text in texts or ():
+        name, equals, value = text.partition("=")
+        if not equals:
+            raise OntosimError(f"Write a parameter as name=value, not as {text!r}.")
+        values[name.replace("-", "_")] = _typed(value)
+    return values
+
+
+def _typed(text: str) -> object:
+    for kind in (int, float):
+        with suppress(ValueError):
+            return kind(text)
+    return {"true": True, "false": False}.get(text.lower(), text)
+
+
+@dataclass
+class Loading:
+    source: Annotated[str, Argument(help="go, wordnet, nltk:wordnet, or the path of a taxonomy.")]
+    namespace: Annotated[
+        Texts, Option("--namespace", "-n", help="Only this namespace, such as BP or noun.")
+    ] = None
+    relations: Annotated[
+        Texts, Option(help="The relations to follow, such as is_a,part_of; or all.")
+    ] = None
+    also: Annotated[Texts, Option(help="A further file of the same taxonomy: an import.")] = None
+    format: Annotated[str | None, Option(help="The backend, if the content does not tell.")] = None
+    language: Annotated[str | None, Option(help="The language of RDF labels, such as de.")] = None
+    cache: Annotated[bool, Option(help="Use the disk cache.")] = True
+
+    def load(self) -> Taxonomy:
+        options: dict[str, Any] = {"language": self.language} if self.language else {}
+        return load(
+            [self.source, *self.also] if self.also else self.source,
+            format=self.format,
+            relations=listed(self.relations) or None,
+            namespace=listed(self.namespace) or None,
+            cache=self.cache,
+            **options,
+        )
+
+
+@dataclass
+class Corpus:
+    annotations: Annotated[
+        str | None,
+        Option(
+            "--annotations", "-a", help="Genes or diseases: yeast, or a GAF, HPOA or other file."
+        ),
+    ] = None
+    evidence: Annotated[Texts, Option(help="Keep only rows with these evidence codes.")] = None
+    exclude_evidence: Annotated[Texts, Option(help="Drop rows with these, such as IEA.")] = None
+    taxon: Annotated[Texts, Option(help="Keep only this NCBI taxon, such as 9606.")] = None
+    database: Annotated[Texts, Option(help="Keep only this database, such as OMIM.")] = None
+    assigned_by: Annotated[Texts, Option(help="Keep only rows made by this group.")] = None
+    keep_nd: Annotated[bool, Option("--keep-nd", help="Keep rows with ND evidence.")] = False
+    keep_zero_frequency: Annotated[
+        bool, Option("--keep-zero-frequency", help="Keep phenotypes of frequency zero.")
+    ] = False
+    counts: Annotated[str | None, Option(help="For corpus IC: a .dat file or a table.")] = None
+    text: Annotated[Path | None, Option(help="For corpus IC: plain text to count in.")] = None
+    split: Annotated[bool, Option(help="Share a word's count in --text among its senses.")] = True
+    ic_table: Annotated[str | None, Option(help="For table IC: concepts and values.")] = None
+    ic_param: Annotated[Texts, Option(help="A parameter of the IC, as name=value.")] = None
+
+    def read(self, taxonomy: Taxonomy) -> Annotations | None:
+        names = "evidence exclude_evidence taxon database assigned_by keep_nd keep_zero_frequency"
+        filters = {name: value for name in names.split() if (value := getattr(self, name))}
+        if self.annotations is None:
+            if filters:
+                raise OntosimError(f"--{min(filters).replace('_', '-')} needs --annotations.")
+            return None
+        annotations = read_annotations(self.annotations, taxonomy, **filters)
+        note("%s: %s", annotations.name, annotations.report)
+        return annotations
+
+    def contents(
+        self, taxonomy: Taxonomy, providers: Sequence[str], annotations: Annotations | None
+    ) -> list[InformationContent]:
+        """With no provider named, the files given decide."""
+        if self.counts and self.text:
+            raise OntosimError("Give --counts or --text, not both.")
+        inputs: dict[str, Any] = {"corpus": annotations, "values": self.ic_table}
+        if self.counts:
+            inputs["corpus"] = read_counts(self.counts, taxonomy)
+        elif self.text:
+            inputs["corpus"] = count_words(self.text, taxonomy, split=self.split)
+        implied = "table" if self.ic_table else "corpus" if self.counts or self.text else "seco"
+        strategies = [plugins.strategy(ICProvider, name) for name in providers or [implied]]
+        for name, given in (("corpus", self.counts or self.text), ("values", self.ic_table)):
+            if given and not any(name in strategy.parameters for strategy in strategies):
+                raise OntosimError(f"The IC chosen would ignore {given}. Use --ic {implied}.")
+        return [
+            information_content(
+                taxonomy,
+                strategy.function,
+                **{k: v for k, v in inputs.items() if v is not None and k in strategy.parameters}
+                | assignments(self.ic_param),
+            )
+            for strategy in strategies
+        ]
+
+
+Provider = Annotated[str | None, Option("--ic", help="The IC provider.  [default: seco]")]
+Combine = Annotated[str | None, Option(help="How to score two sets.  [default: bma; words: max]")]
+Params = Annotated[Texts, Option("--param", "-p", help="A measure's parameter, as name=value.")]
+Threads = Annotated[int | None, Option("--workers", "-j", help="Threads.  [default: every core]")]
+Missing = Annotated[str, Option(help="For unknown ids: raise, or nan to score them as NaN.")]
+Picture = Annotated[Path | None, Option("--plot", help="Also draw it, to a .png, .svg or .pdf.")]
+
+
+@dataclass
+class Scoring:
+    measure: Annotated[str, Option("--measure", "-m", help="See 'ontosim list'.")] = "lin"
+    ic: Provider = None
+    param: Params = None
+    combine: Combine = None
+    groups: Annotated[str | None, Option(help="Compare groups of entities: a GMT or a table.")] = (
+        None
+    )
+
+    def similarity(self, loading: Loading, corpus: Corpus) -> Similarity:
+        taxonomy = loading.load()
+        annotations = corpus.read(taxonomy)
+        (ic,) = corpus.contents(taxonomy, [self.ic] if self.ic else [], annotations)
+        similarity = Similarity(taxonomy, self.measure, ic=ic, **assignments(self.param))
+        if annotations is None:
+            if self.groups:
+                raise OntosimError("--groups needs --annotations.")
+            return similarity
+        entities = read_groups(self.groups, annotations) if self.groups else annotations
+        return similarity.over(entities, self.combine)
+
+    def for_texts(self, similarity: Similarity, texts: Sequence[str]) -> Similarity:
+        """Switch to words if some of the texts are words, and say which ids were replaced."""
+        if similarity.annotations is not None:
+            return similarity
+        resolver = similarity.taxonomy.resolver
+        if words := words_among(similarity.taxonomy, texts):
+            return similarity.over(words, self.combine)
+        for text in resolver.replaced(texts):
+            note("%s is obsolete; using %s", text, similarity.taxonomy.resolve(text))
+        if self.combine:
+            plugins.lookup("combiner", self.combine)
+        return similarity
+
+
+@dataclass
+class Bulk:
+    workers: Threads = None
+    dtype: Annotated[str, Option(help="float64, or float32 for half the memory.")] = "float64"
+    missing: Missing = "raise"
+    memory: Annotated[str, Option(help="The budget for one block of work.")] = "1GB"
+    scheduler: Annotated[str | None, Option(help="The address of a Dask scheduler.")] = None
+
+    @contextmanager
+    def arguments(self) -> Iterator[dict[str, Any]]:
+        arguments = {name: value for name, value in vars(self).items() if name != "scheduler"}
+        if self.scheduler is None:
+            yield arguments
+            return
+        try:
+            client = import_extra("distributed", "dask").Client(self.scheduler, timeout=10)
+        except (OSError, ValueError) as error:
+            raise OntosimError(f"No Dask scheduler answers at {self.scheduler}: {error}") from error
+        with client:
+            yield arguments | {"client": client}

@@ -1,0 +1,202 @@
+"""The commands that score: compare, pairs, matrix, nearest, neighbors and explain."""
+
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+import ontosim
+from ontosim.cli.options import Bulk, Corpus, Loading, Missing, Picture, Scoring, Threads
+from ontosim.cli.output import Output, show
+from ontosim.corpus.requests import read_ids, read_pairs
+from ontosim.corpus.words import Words
+from ontosim.errors import OntosimError, some
+from ontosim.files.output import check_picture
+from ontosim.progress import note
+from ontosim.results.explanation import SetExplanation
+from ontosim.results.formats import MATRIX_FORMATS
+from ontosim.similarity import Similarity
+
+Item = Annotated[str, Argument(help="An id, a label, a word, or with --annotations an entity.")]
+Ids = Annotated[str | None, Argument(help="A file of ids, or - for standard input.")]
+
+
+def _pair_columns(
+    similarity: Similarity, left: list[str], right: list[str], workers: int | None, missing: str
+) -> dict[str, Any]:
+    scores = similarity.pairs(left, right, workers=workers, missing=missing)
+    first, second = (similarity.universe.select(side, "nan").names for side in (left, right))
+    columns: dict[str, Any] = {"left": first, "right": second}
+    if isinstance(similarity.annotations, Words):
+        senses = similarity.best_pairs(left, right, missing=missing)
+        columns["left_sense"], columns["right_sense"] = senses
+    _note_blanks(similarity, [*left, *right])
+    return columns | {"score": scores}
+
+
+def _note_blanks(similarity: Similarity, texts: list[str]) -> None:
+    chosen = similarity.universe.select(list(dict.fromkeys(texts)), "nan")
+    usable = similarity.scorer().usable(chosen.items)
+    if blank := [name for name, good in zip(chosen.names, usable, strict=True) if not good]:
+        note("NaN for %s: unknown, or left with no concept", some(blank, 20))
+
+
+def compare(
+    loading: Loading, a: Item, b: Item, scoring: Scoring, corpus: Corpus, output: Output
+) -> None:
+    """Score one pair of concepts, words or entities."""
+    output.check()
+    similarity = scoring.for_texts(scoring.similarity(loading, corpus), [a, b])
+    columns = _pair_columns(similarity, [a], [b], 1, "raise")
+    if output.for_people and similarity.annotations is None:
+        for side, item in (("left", a), ("right", b)):
+            columns[side] = [
+                f"{similarity.taxonomy.resolve(item)} {similarity.taxonomy.label(item)}"
+            ]
+    output.table(columns, similarity.settings)
+
+
+def pairs(
+    loading: Loading,
+    file: Annotated[
+        str, Argument(help="A table with two ids on each row, or - for standard input.")
+    ],
+    scoring: Scoring,
+    corpus: Corpus,
+    output: Output,
+    workers: Threads = None,
+    missing: Missing = "raise",
+) -> None:
+    """Score each pair in a file."""
+    output.check()
+    similarity = scoring.similarity(loading, corpus)
+    table = read_pairs(file, similarity.universe.knows)
+    left, right = table.cells("first id"), table.cells("second id")
+    similarity = scoring.for_texts(similarity, left + right)
+    output.table(_pair_columns(similarity, left, right, workers, missing), similarity.settings)
+
+
+def listed_items(
+    scoring: Scoring, similarity: Similarity, *files: str | None
+) -> tuple[Similarity, list[list[str] | None]]:
+    """The ids in each file, and the similarity that suits them."""
+    lists = [None if file is None else read_ids(file, similarity.universe.knows) for file in files]
+    return scoring.for_texts(similarity, [id for ids in lists for id in ids or ()]), lists
+
+
+def matrix(
+    loading: Loading,
+    scoring: Scoring,
+    corpus: Corpus,
+    output: Output,
+    bulk: Bulk,
+    rows: Ids = None,
+    columns: Ids = None,
+    plot: Picture = None,
+) -> None:
+    """Score all rows against all columns.
+
+    Columns default to the rows, and rows to everything. With -o NAME.zarr the matrix is written
+    block by block, and an interrupted run resumes.
+    """
+    output.check(MATRIX_FORMATS)
+    check_picture(plot)
+    similarity, lists = listed_items(scoring, scoring.similarity(loading, corpus), rows, columns)
+    with bulk.arguments() as arguments:
+        out = None if output.as_json else output.path
+        result = similarity.matrix(*lists, out=out, **arguments)
+    _note_blanks(similarity, [id for ids in lists for id in ids or ()])
+    if out is None:
+        output.matrix(result)
+    if plot:
+        ontosim.plot(result, plot, labels=similarity)
+
+
+def nearest(
+    loading: Loading,
+    query: Annotated[
+        list[str], Argument(help="A concept, word or entity; or with --annotations, concepts.")
+    ],
+    scoring: Scoring,
+    corpus: Corpus,
+    output: Output,
+    k: Annotated[int, Option("-k", "--k", "--top", help="How many to list.")] = 10,
+    samples: Annotated[
+        int | None, Option(help="Add p-values, from this many random queries of the same size.")
+    ] = None,
+    seed: Annotated[int, Option(help="For the random queries.")] = 0,
+    workers: Threads = None,
+) -> None:
+    """List the best matches of a query, such as the diseases most like a patient."""
+    output.check()
+    if len(query) > 1 and corpus.annotations is None:
+        raise OntosimError(
+            "A query of several concepts needs --annotations to search among. "
+            "Put quotation marks around a label with spaces."
+        )
+    similarity = scoring.for_texts(scoring.similarity(loading, corpus), query)
+    asked = query[0] if len(query) == 1 else query
+    matches: list[Any]
+    if samples is None:
+        matches, names = similarity.nearest(asked, k, workers=workers), ontosim.Match._fields
+    else:
+        matches = ontosim.significance(
+            similarity, asked, k, samples=samples, seed=seed, workers=workers
+        )
+        names = ontosim.SignificantMatch._fields
+    columns = {name: [getattr(match, name) for match in matches] for name in names}
+    random = {"samples": samples, "seed": seed} if samples else {}
+    output.table(columns, similarity.settings | {"query": query} | random)
+
+
+def neighbors(
+    loading: Loading,
+    scoring: Scoring,
+    corpus: Corpus,
+    output: Output,
+    bulk: Bulk,
+    items: Ids = None,
+    k: Annotated[int | None, Option("-k", "--k", "--top", help="Keep each item's best k.")] = None,
+    threshold: Annotated[float | None, Option(help="Keep the scores that reach this.")] = None,
+) -> None:
+    """Keep the best scores of all against all, in bounded memory."""
+    output.check()
+    similarity, (ids,) = listed_items(scoring, scoring.similarity(loading, corpus), items)
+    with bulk.arguments() as arguments:
+        edges = similarity.neighbors(ids, k=k, threshold=threshold, **arguments)
+    _note_blanks(similarity, ids or [])
+    output.table(edges.columns, edges.settings)
+
+
+def explain(
+    loading: Loading,
+    a: Item,
+    b: Item,
+    scoring: Scoring,
+    corpus: Corpus,
+    output: Output,
+    plot: Picture = None,
+) -> None:
+    """Show why a pair gets its score."""
+    output.check()
+    check_picture(plot)
+    plain = scoring.similarity(loading, corpus)
+    similarity = scoring.for_texts(plain, [a, b])
+    why = similarity.explain(a, b)
+    by_best_senses = plain.annotations is None and similarity.settings.get("combine") == "max"
+    if by_best_senses and isinstance(why, SetExplanation) and why.best:
+        why = plain.explain(why.best.term.id, why.best.match.id)
+    if output.as_json:
+        output.document(why.to_dict())
+    elif not isinstance(why, SetExplanation):
+        output.facts(why.facts(), why.settings)
+    elif output.for_people:
+        show([], why.facts().items())
+        show(why.HEADER, why.rows())
+    else:
+        rows = [("both", why.a, why.b, why.score, ""), *why.rows()]
+        output.table(dict(zip(why.HEADER, zip(*rows, strict=True), strict=True)), why.settings)
+    if plot:
+        ontosim.plot(why, plot)
+
+
+COMMANDS = [compare, pairs, matrix, nearest, neighbors, explain]

@@ -1,0 +1,45 @@
+"""Which format a file name asks for, and the version that binary files carry."""
+
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Any
+
+from ontosim.errors import FileError, import_extra
+from ontosim.files.output import check_writable
+from ontosim.files.source import PathLike
+
+FORMAT_VERSION = 1
+TEXT = {".tsv": "\t", ".txt": "\t", ".tab": "\t", "": "\t", ".csv": ","}
+"""Each text format's separator."""
+TABLE_FORMATS = (*TEXT, ".npz", ".parquet")
+MATRIX_FORMATS = (*TABLE_FORMATS, ".zarr")
+
+
+def output_format(path: PathLike, allowed: Collection[str]) -> str:
+    """The extension that decides the format. Refuses at once what could not be written."""
+    name = check_writable(path)
+    packed = name.suffix.lower() in (".gz", ".bz2", ".xz")
+    suffix = (Path(name.stem) if packed else name).suffix.lower()
+    if suffix not in allowed or (packed and suffix not in TEXT):
+        choices = ", ".join(filter(None, allowed))
+        raise FileError(f"Cannot tell the format from the name {path}. End it in one of {choices}.")
+    if suffix in (".parquet", ".zarr"):
+        import_extra(*(("zarr", "zarr") if suffix == ".zarr" else ("pyarrow", "pandas")))
+    return suffix
+
+
+def stamp(kind: str, settings: Mapping[str, Any]) -> dict[str, Any]:
+    """The description that a binary file holds."""
+    return {"format": f"ontosim {kind}", "format_version": FORMAT_VERSION, "settings": settings}
+
+
+def settings_of(description: Mapping[str, Any], kind: str, name: object) -> dict[str, Any]:
+    """The settings in a description, once it is known to be one that this release can read."""
+    if description.get("format") != f"ontosim {kind}":
+        raise FileError(f"{name} is no {kind} saved by ontosim.")
+    if description["format_version"] > FORMAT_VERSION:
+        raise FileError(
+            f"{name} has format version {description['format_version']}, and this ontosim reads "
+            f"up to {FORMAT_VERSION}. Upgrade ontosim."
+        )
+    return dict(description["settings"])

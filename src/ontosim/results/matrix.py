@@ -1,0 +1,133 @@
+"""A matrix of scores that carries its ids and settings."""
+
+from __future__ import annotations
+
+import io
+from dataclasses import dataclass
+from typing import IO, Any
+
+import numpy as np
+
+from ontosim import limits
+from ontosim.arrays import Array
+from ontosim.errors import OntosimError, UnknownIdError, import_extra, some
+from ontosim.files.output import atomic_text, write_rows
+from ontosim.files.source import PathLike
+from ontosim.markup import html_table
+from ontosim.progress import track
+from ontosim.results.columns import save_npz, save_parquet
+from ontosim.results.formats import MATRIX_FORMATS, TEXT, output_format, stamp
+
+_SHOWN = 10
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Matrix:
+    """``values[i, j]`` scores ``rows[i]`` against ``columns[j]``.
+
+    ``values`` is a NumPy array, or for a Zarr store an array that reads what is indexed.
+    """
+
+    values: Any
+    rows: list[str]
+    columns: list[str]
+    settings: dict[str, Any]
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.rows), len(self.columns)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        if isinstance(self.values, np.ndarray):
+            return np.array(self.values, dtype, copy=copy)
+        size = len(self.rows) * len(self.columns) * self.values.dtype.itemsize
+        limits.require_memory(size, "This matrix", "Read a part, such as matrix.values[:1000].")
+        return np.asarray(self.values[:], dtype)
+
+    def __getitem__(self, key: Any) -> Any:
+        """``matrix[row_id, column_id]``, or any index that ``values`` takes."""
+        if not (isinstance(key, tuple) and all(isinstance(part, str) for part in key)):
+            return self.values[key]
+        for id, ids in zip(key, (self.rows, self.columns), strict=True):
+            if id not in ids:
+                raise UnknownIdError({id: f"{id!r} is not in this matrix."})
+        return float(self.values[self.rows.index(key[0]), self.columns.index(key[1])])
+
+    def __repr__(self) -> str:
+        what = " on ".join(
+            str(self.settings[k]) for k in ("measure", "source") if k in self.settings
+        )
+        return f"<Matrix {len(self.rows):,} x {len(self.columns):,}: {what}>"
+
+    def _repr_html_(self) -> str:
+        corner = np.asarray(self.values[:_SHOWN, :_SHOWN]).tolist()
+        more = ["…"] * (len(self.columns) > _SHOWN)
+        rows = [[id, *scores, *more] for id, scores in zip(self.rows, corner, strict=False)]
+        rows += [["…"]] * (len(self.rows) > _SHOWN)
+        return html_table(repr(self).strip("<>"), ["", *self.columns[:_SHOWN], *more], rows)
+
+    def to_pandas(self) -> Any:
+        pandas = import_extra("pandas", "pandas")
+        frame = pandas.DataFrame(np.asarray(self), self.rows, self.columns, copy=False)
+        frame.attrs.update(self.settings)
+        return frame
+
+    def distances(self, *, condensed: bool = False) -> Array:
+        """Finite, symmetric distances with a zero diagonal.
+
+        The square form suits scikit-learn's ``metric="precomputed"``, and the condensed form
+        SciPy's ``linkage``. A similarity becomes ``1 - score / top``, where the top is the
+        measure's upper bound, or the largest score here if it has none. An infinite distance
+        becomes twice the largest finite one.
+        """
+        if self.rows != self.columns:
+            raise OntosimError("Distances need a matrix with the same ids as rows and as columns.")
+        scores = np.asarray(self, float)
+        if (blank := np.isnan(scores)).any():
+            culprits = np.flatnonzero(blank.diagonal() if blank.diagonal().any() else blank.any(1))
+            names = some(self.rows[at] for at in culprits)
+            raise OntosimError(f"There are no scores for {names}. Leave them out.")
+        scores = (scores + scores.T) / 2
+        largest = scores.max(initial=0, where=np.isfinite(scores)) or 1
+        if self.settings.get("distance"):
+            square = np.minimum(scores, 2 * largest)
+        else:
+            square = (1 - scores / (self.settings.get("upper_bound") or largest)).clip(0)
+        np.fill_diagonal(square, 0)
+        return square[~np.tri(len(square), dtype=bool)] if condensed else square
+
+    def save(self, path: PathLike) -> None:
+        """Write TSV, CSV, NPZ, Parquet or Zarr, as the name says, with the settings."""
+        suffix, description = output_format(path, MATRIX_FORMATS), stamp("matrix", self.settings)
+        if suffix == ".zarr":
+            from ontosim.results.store import save_store
+
+            save_store(path, self.values, self.rows, self.columns, self.settings)
+        elif suffix == ".npz":
+            ids = {"rows": np.array(self.rows, str), "columns": np.array(self.columns, str)}
+            save_npz(path, {"values": np.asarray(self), **ids}, description)
+        elif suffix == ".parquet":
+            # Parquet needs distinct column names, so the true ones are in the description.
+            unique = len({"id", *self.columns}) > len(self.columns)
+            names = [id if unique else f"{id}#{at}" for at, id in enumerate(self.columns)]
+            description |= {"columns": self.columns, "dtype": self.values.dtype.name}
+            save_parquet(path, ["id", *names], [self.rows, *np.asarray(self).T], description)
+        else:
+            with atomic_text(path) as file:
+                self.write(file, TEXT[suffix], with_settings=True)
+
+    def write(self, file: IO[str], separator: str = "\t", *, with_settings: bool = False) -> None:
+        """Write text with as many digits as it takes to read the same numbers back."""
+        layout = {"shape": self.shape, "dtype": self.values.dtype.name}
+        settings = self.settings | layout if with_settings else None
+        write_rows(file, [["id", *self.columns]], separator=separator, settings=settings)
+        show = repr if self.values.dtype == np.float64 else "{:.9g}".format
+        for at, id in enumerate(track(self.rows, "Writing", len(self.rows))):
+            if at % 256 == 0:
+                block = np.asarray(self.values[at : at + 256])
+            write_rows(cell := io.StringIO(), [[id]], separator=separator)
+            file.write(separator.join([cell.getvalue()[:-1], *map(show, block[at % 256].tolist())]))
+            file.write("\n")

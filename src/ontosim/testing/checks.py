@@ -1,0 +1,169 @@
+"""The properties that every strategy must have."""
+
+from __future__ import annotations
+
+import pickle
+import random
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from ontosim import plugins
+from ontosim.arrays import Array
+from ontosim.corpus.annotations import Annotations
+from ontosim.corpus.reading import read_annotations
+from ontosim.files.source import Source
+from ontosim.information import information_content
+from ontosim.loading import load
+from ontosim.similarity import Similarity, Strategy
+from ontosim.strategies import ICProvider, Measure
+from ontosim.taxonomy.base import Taxonomy
+from ontosim.testing.graphs import sample_taxonomies
+
+_TOLERANCE = 1e-9
+_MOST = 24
+"""Of a large taxonomy, this many concepts are checked."""
+
+
+def _require(holds: Array, problem: str, describe: Callable[..., str]) -> None:
+    if not holds.all():
+        place = np.unravel_index(holds.argmin(), holds.shape)
+        raise AssertionError(f"{problem}: {describe(*place)}")
+
+
+def _require_equal(one: Array, other: Array, problem: str, ids: Sequence[str]) -> None:
+    _require(
+        np.isclose(one, other, _TOLERANCE, _TOLERANCE),
+        problem,
+        lambda *at: f"{' and '.join(ids[i] for i in at)} give {one[at]} and {other[at]}",
+    )
+
+
+def _sample(taxonomy: Taxonomy) -> list[str]:
+    return random.Random(0).sample(list(taxonomy), min(len(taxonomy), _MOST))
+
+
+def _entities(taxonomy: Taxonomy) -> Annotations:
+    rng, ids = random.Random(0), _sample(taxonomy)
+    sets = {f"e{n}": rng.sample(ids, min(rng.randint(1, 4), len(ids))) for n in range(10)}
+    return read_annotations(sets, taxonomy)
+
+
+def _check_calls(
+    make: Callable[[], Similarity], ids: list[str], name: str, symmetric: bool
+) -> Array:
+    """Every way to ask gives the same scores. Returns the matrix."""
+    matrix = make().matrix(ids).values
+    _require(~np.isnan(matrix), f"{name} gives NaN", lambda i, j: f"{ids[i]} and {ids[j]}")
+    left, right = [id for id in ids for _ in ids], ids * len(ids)
+    listed = make().pairs(left, right).reshape(matrix.shape)
+    similarity = make()
+    single = np.array([[similarity(a, b) for b in ids] for a in ids])
+    dependent = f"{name} depends on what else is asked for"
+    _require_equal(single, listed, f"{dependent} (one pair, and a list)", ids)
+    _require_equal(single, matrix, f"{dependent} (one pair, and a matrix)", ids)
+    by_rows = np.vstack([make().matrix([id], ids[::-1]).values[:, ::-1] for id in ids])
+    _require_equal(by_rows, matrix, f"{dependent} (one row, and a matrix)", ids)
+    if symmetric:
+        _require_equal(single, single.T, f"{name} is declared symmetric but is not", ids)
+    return matrix
+
+
+def check_measure(
+    measure: Strategy,
+    taxonomies: Sequence[Taxonomy] | None = None,
+    *,
+    ic: Strategy = "seco",
+    **params: Any,
+) -> None:
+    """Check that pair, list and matrix agree whatever is asked, and that the declarations hold."""
+    declared = plugins.strategy(Measure, measure)
+    name, (low, high) = declared.name, declared.range
+    for taxonomy in taxonomies or sample_taxonomies():
+        content, ids, own = information_content(taxonomy, ic), _sample(taxonomy), dict(params)
+        if "annotations" in declared.needs:
+            own.setdefault("annotations", _entities(taxonomy))
+
+        def make(taxonomy: Taxonomy = taxonomy, ic: Any = content, own: Any = own) -> Similarity:
+            return Similarity(taxonomy, measure, ic=ic, **own)
+
+        matrix = _check_calls(make, ids, name, declared.symmetric)
+        spaces = np.array([taxonomy.namespace(id) for id in ids])
+        _require(
+            ((matrix >= low - _TOLERANCE) & (matrix <= high + _TOLERANCE))
+            | (spaces[:, None] != spaces) & (not declared.across_namespaces),
+            f"{name} leaves its declared range, {low} to {high}",
+            lambda i, j, ids=ids, matrix=matrix: f"{ids[i]} and {ids[j]} give {matrix[i, j]}",
+        )
+        inside = np.flatnonzero(spaces == spaces[0])
+        kept = [ids[at] for at in inside]
+        alone = make(taxonomy.within(spaces[0])).matrix(kept).values
+        problem = f"{name} depends on which namespaces are loaded"
+        _require_equal(alone, matrix[np.ix_(inside, inside)], problem, kept)
+
+
+def check_combiner(combiner: Strategy, measure: Strategy = "jaccard", **params: Any) -> None:
+    """Check that pair, list and matrix agree on sets, and that a declared symmetry holds."""
+    for taxonomy in sample_taxonomies():
+        entities = _entities(taxonomy)
+
+        def make(taxonomy: Taxonomy = taxonomy, entities: Annotations = entities) -> Similarity:
+            return Similarity(taxonomy, measure).over(entities, combiner, **params)
+
+        declared: Any = make().combiner
+        symmetric = declared.symmetric and make().measure.symmetric
+        _check_calls(make, list(entities), declared.name, symmetric)
+
+
+def check_ic_provider(
+    provider: Strategy,
+    taxonomies: Sequence[Taxonomy] | None = None,
+    *,
+    monotone: bool = True,
+    **params: Any,
+) -> None:
+    """Check the declared range, and that no child has less IC than its parent."""
+    declared = plugins.strategy(ICProvider, provider)
+    name, (low, high) = declared.name, declared.range
+    for taxonomy in taxonomies or sample_taxonomies():
+        own = dict(params)
+        if "corpus" in declared.needs:
+            own.setdefault("corpus", _entities(taxonomy))
+        ic = dict(information_content(taxonomy, provider, **own).items())
+        for id, value in ic.items():
+            if not low - _TOLERANCE <= value <= high + _TOLERANCE:
+                raise AssertionError(f"{name} leaves its range, {low} to {high}: {id} has {value}")
+            for parent in taxonomy.parents(id) if monotone else ():
+                if value < ic[parent] - _TOLERANCE:
+                    raise AssertionError(f"{name} falls from {parent} to its child {id}")
+        for namespace in taxonomy.namespaces:
+            again = information_content(taxonomy.within(namespace), provider, **own)
+            expected = np.array([ic[id] for id in again])
+            problem = f"{name} differs between calls, or with the namespaces loaded"
+            _require_equal(again.values, expected, problem, list(again))
+
+
+def check_backend(backend: str | type[Taxonomy], source: object, **options: Any) -> Taxonomy:
+    """Check that a backend recognises a source, and reads it the same way every time.
+
+    Returns the taxonomy, for checks of what it holds.
+    """
+    first, second = (load(source, format=backend, cache=False, **options) for _ in range(2))
+    name = first.format
+    if not first.accepts(Source(source)):
+        raise AssertionError(f"{name} reads {first.source} but does not accept it")
+    if first.accepts(Source(object())):
+        raise AssertionError(f"{name} accepts anything, and would hide the other backends")
+    if first.fingerprint != second.fingerprint:
+        raise AssertionError(f"{name} reads {first.source} differently each time")
+    if len(first.roots) == len(first) > 1:
+        raise AssertionError(f"{name} yields no edge between concepts in {first.default_relations}")
+    if wrong := [id for id in first if not id or id != id.strip()]:
+        raise AssertionError(
+            f"{name} yields the id {wrong[0]!r}, which is empty or has stray spaces"
+        )
+    if "<locals>" not in type(first).__qualname__:
+        first = pickle.loads(pickle.dumps(first))
+    check_measure("lin", [first])
+    return first
