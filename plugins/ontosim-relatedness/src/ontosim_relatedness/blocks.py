@@ -1,0 +1,80 @@
+"""Cutting the pairs that a measure is given into pieces of bounded size."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ontosim import Array, Pairs
+from ontosim_relatedness.lists import spans
+
+MOST_MATCHES = 2**20
+"""A block whose sides have more in common than this is halved, which bounds its memory."""
+
+
+class _Crowded(Exception):
+    """The block must be halved."""
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Concepts by number: each left one with every right one, or else with the one beside it."""
+
+    left: Array
+    right: Array
+    crossed: bool
+
+    @property
+    def size(self) -> int:
+        """The number of pairs. They are counted row by row."""
+        return len(self.left) * len(self.right) if self.crossed else len(self.left)
+
+    def pair(self, left: Array, right: Array) -> Array:
+        """The pairs that these places on the two sides form."""
+        return left * len(self.right) + right if self.crossed else left
+
+    def match(
+        self, left: Array, left_keys: Array, right: Array, right_keys: Array
+    ) -> tuple[Array, Array]:
+        """The places of all equal keys whose owners form a pair.
+
+        ``left`` and ``right`` give each key's owner, as a place on that side of the block.
+        """
+        if not self.crossed:
+            span = max(left_keys.max(initial=0), right_keys.max(initial=0)) + 1
+            left_keys, right_keys = left * span + left_keys, right * span + right_keys
+        order = right_keys.argsort()
+        ordered = right_keys[order]
+        starts = ordered.searchsorted(left_keys)
+        sizes = ordered.searchsorted(left_keys, "right") - starts
+        if sizes.sum() > MOST_MATCHES and self.size > 1:
+            raise _Crowded
+        on_left, places = spans(starts, sizes)
+        return on_left, order[places]
+
+
+def in_blocks(p: Pairs, score: Callable[[Block], Array], side: int = 1024) -> Array:
+    """Score all of ``p``, in blocks with at most ``side`` concepts on a side."""
+    a, b = p.a.number.astype(np.int64), p.b.number.astype(np.int64)
+    scores = _scores(Block(a.ravel(), b.ravel(), a.shape != b.shape), score, side)
+    if a.shape == b.shape:
+        return scores.reshape(a.shape)
+    return scores[np.arange(a.size).reshape(a.shape), np.arange(b.size).reshape(b.shape)]
+
+
+def _scores(block: Block, score: Callable[[Block], Array], side: int) -> Array:
+    rows, columns = len(block.left), len(block.right)
+    if max(rows, columns) <= side:
+        with suppress(_Crowded):
+            return score(block).reshape((rows, columns) if block.crossed else rows)
+    lefts, rights = np.array_split(block.left, 2), np.array_split(block.right, 2)
+    if not block.crossed:
+        axis, halves = 0, [Block(*sides, False) for sides in zip(lefts, rights, strict=True)]
+    elif rows >= columns:
+        axis, halves = 0, [replace(block, left=half) for half in lefts]
+    else:
+        axis, halves = 1, [replace(block, right=half) for half in rights]
+    return np.concatenate([_scores(half, score, side) for half in halves], axis)
