@@ -6,7 +6,11 @@
 0.2
 """
 
+from ontosim.analysis.clustering import Clustering, cluster
 from ontosim.analysis.evaluation import Evaluation, evaluate
+from ontosim.analysis.pictures import plot
+from ontosim.analysis.reduction import Reduction, reduce
+from ontosim.analysis.significance import Coherence, SignificantMatch, coherence, significance
 from ontosim.arrays import Array
 from ontosim.arrays.bundle import Bundle
 from ontosim.backends.obo import OboTaxonomy
@@ -54,6 +58,8 @@ __all__ = [
     "Annotations",
     "Array",
     "Bundle",
+    "Clustering",
+    "Coherence",
     "Concept",
     "Concepts",
     "Counts",
@@ -75,11 +81,13 @@ __all__ = [
     "PluginError",
     "RdfTaxonomy",
     "Record",
+    "Reduction",
     "Report",
     "Sense",
     "SetExplanation",
     "SetPair",
     "SetPairs",
+    "SignificantMatch",
     "Similarity",
     "Skipped",
     "Source",
@@ -91,6 +99,8 @@ __all__ = [
     "available",
     "backend",
     "cached",
+    "cluster",
+    "coherence",
     "combiner",
     "count_words",
     "download",
@@ -101,12 +111,15 @@ __all__ = [
     "load",
     "measure",
     "note",
+    "plot",
     "printable",
     "read_annotations",
     "read_counts",
     "read_groups",
     "read_matrix",
+    "reduce",
     "register",
+    "significance",
     "track",
     "unregister",
     "words",

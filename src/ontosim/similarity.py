@@ -115,6 +115,11 @@ class Similarity:
             settings["combine_parameters"] = describe(self._combiner_params)
         return settings
 
+    def label(self, item: object) -> str:
+        """The name of a concept or an entity, or for anything else the text itself."""
+        chosen = self.universe.select([item], "nan")
+        return self.universe.label(chosen.ids[0]) if chosen.ids[0] else chosen.names[0]
+
     def __repr__(self) -> str:
         over = (
             f" over {describe(self.annotations)} by {self.combiner.name}" if self.combiner else ""

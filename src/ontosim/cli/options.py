@@ -185,11 +185,16 @@ class Scoring:
         None
     )
 
-    def similarity(self, loading: Loading, corpus: Corpus) -> Similarity:
+    def of_concepts(
+        self, loading: Loading, corpus: Corpus
+    ) -> tuple[Similarity, Annotations | None]:
         taxonomy = loading.load()
         annotations = corpus.read(taxonomy)
         (ic,) = corpus.contents(taxonomy, [self.ic] if self.ic else [], annotations)
-        similarity = Similarity(taxonomy, self.measure, ic=ic, **assignments(self.param))
+        return Similarity(taxonomy, self.measure, ic=ic, **assignments(self.param)), annotations
+
+    def similarity(self, loading: Loading, corpus: Corpus) -> Similarity:
+        similarity, annotations = self.of_concepts(loading, corpus)
         if annotations is None:
             if self.groups:
                 raise OntosimError("--groups needs --annotations.")

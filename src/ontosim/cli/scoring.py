@@ -1,10 +1,12 @@
 """The commands that score: compare, pairs, matrix, nearest, neighbors and explain."""
 
+from dataclasses import replace
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
-import ontosim
+from ontosim.analysis import pictures
+from ontosim.analysis.significance import SignificantMatch, significance
 from ontosim.cli.options import Bulk, Corpus, Loading, Missing, Picture, Scoring, Threads
 from ontosim.cli.output import Output, show
 from ontosim.corpus.requests import read_ids, read_pairs
@@ -12,6 +14,7 @@ from ontosim.corpus.words import Words
 from ontosim.errors import OntosimError, some
 from ontosim.files.output import check_picture
 from ontosim.progress import note
+from ontosim.results.edges import Match
 from ontosim.results.explanation import SetExplanation
 from ontosim.results.formats import MATRIX_FORMATS
 from ontosim.similarity import Similarity
@@ -91,6 +94,9 @@ def matrix(
     bulk: Bulk,
     rows: Ids = None,
     columns: Ids = None,
+    distances: Annotated[
+        bool, Option("--distances", help="Give distances for clustering in place of scores.")
+    ] = False,
     plot: Picture = None,
 ) -> None:
     """Score all rows against all columns.
@@ -102,13 +108,16 @@ def matrix(
     check_picture(plot)
     similarity, lists = listed_items(scoring, scoring.similarity(loading, corpus), rows, columns)
     with bulk.arguments() as arguments:
-        out = None if output.as_json else output.path
+        out = None if output.as_json or distances else output.path
         result = similarity.matrix(*lists, out=out, **arguments)
     _note_blanks(similarity, [id for ids in lists for id in ids or ()])
-    if out is None:
+    if distances:
+        settings = result.settings | {"distance": True, "upper_bound": None}
+        output.matrix(replace(result, values=result.distances(), settings=settings))
+    elif out is None:
         output.matrix(result)
     if plot:
-        ontosim.plot(result, plot, labels=similarity)
+        pictures.plot(result, plot, labels=similarity)
 
 
 def nearest(
@@ -136,13 +145,12 @@ def nearest(
     similarity = scoring.for_texts(scoring.similarity(loading, corpus), query)
     asked = query[0] if len(query) == 1 else query
     matches: list[Any]
+    names: tuple[str, ...]
     if samples is None:
-        matches, names = similarity.nearest(asked, k, workers=workers), ontosim.Match._fields
+        matches, names = similarity.nearest(asked, k, workers=workers), Match._fields
     else:
-        matches = ontosim.significance(
-            similarity, asked, k, samples=samples, seed=seed, workers=workers
-        )
-        names = ontosim.SignificantMatch._fields
+        matches = significance(similarity, asked, k, samples=samples, seed=seed, workers=workers)
+        names = SignificantMatch._fields
     columns = {name: [getattr(match, name) for match in matches] for name in names}
     random = {"samples": samples, "seed": seed} if samples else {}
     output.table(columns, similarity.settings | {"query": query} | random)
@@ -196,7 +204,7 @@ def explain(
         rows = [("both", why.a, why.b, why.score, ""), *why.rows()]
         output.table(dict(zip(why.HEADER, zip(*rows, strict=True), strict=True)), why.settings)
     if plot:
-        ontosim.plot(why, plot)
+        pictures.plot(why, plot)
 
 
 COMMANDS = [compare, pairs, matrix, nearest, neighbors, explain]

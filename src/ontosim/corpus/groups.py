@@ -28,7 +28,7 @@ def read_groups(source: object, annotations: Annotations, *, missing: str = "rai
     if missing not in ("raise", "skip"):
         raise unknown_name("value of missing", missing, ("raise", "skip"))
     file = Source(source)
-    given = source if isinstance(source, Mapping) else _read(file, annotations)
+    given = source if isinstance(source, Mapping) else read_members(file, annotations)
     groups = {
         text_of(group): [text_of(member) for member in as_list(members, f"The group {group}")]
         for group, members in given.items()
@@ -54,7 +54,9 @@ def read_groups(source: object, annotations: Annotations, *, missing: str = "rai
     )
 
 
-def _read(source: Source, annotations: Annotations) -> Mapping[str, Iterable[str]]:
+def read_members(given: object, annotations: Annotations) -> Mapping[str, Iterable[str]]:
+    """The entities of each group in a GMT file or a table."""
+    source = Source.of(given)
     groups: dict[str, list[str]] = defaultdict(list)
     if source.suffix == ".gmt":
         for name, _, members in gmt_sets(source):

@@ -11,9 +11,9 @@ from ontosim.corpus.rows import NO_TRAITS, Row
 from ontosim.corpus.values import CONCEPT_HEADINGS
 from ontosim.errors import OntosimError
 from ontosim.files import headers
-from ontosim.files.headers import Column, heading, looks_like_id, place_columns
+from ontosim.files.headers import Column, heading, looks_like_id
 from ontosim.files.source import Source
-from ontosim.files.tables import Table, read_table
+from ontosim.files.tables import Table, frame_table, read_table
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.resolver import text_of
 
@@ -71,16 +71,9 @@ def table_rows(source: Source, taxonomy: Taxonomy) -> Iterator[Row]:
     """One term a row, several in a cell, or several in cells of their own."""
     split = _splitter(taxonomy)
     columns = _columns(taxonomy, split)
-    if source.path is not None:
-        table = read_table(source, columns, ragged=True)
-    else:
-        frame = source.value.astype(object).where(source.value.notna(), "")
-        rows = [
-            headers.Row(line, ["|".join(map(text_of, _several(cell))) for cell in cells])
-            for line, cells in enumerate(frame.itertuples(index=False), 1)
-        ]
-        header = list(map(str, frame.columns))
-        table = Table(source, "", header, rows, place_columns(header, rows[:200], columns))
+    table = (
+        read_table(source, columns, ragged=True) if source.path else frame_table(source, columns)
+    )
     if max(len(row.cells) for row in table.rows or [headers.Row(0, [])]) < 2:
         raise OntosimError(f"{source.name} needs a column of entities and a column of terms.")
     if not table.header and min(table.places["entity"], table.places["term"]) + 1 != max(

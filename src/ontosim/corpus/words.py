@@ -70,7 +70,10 @@ class ConceptsOrWords(Words):
         if (number := resolver.number(text)) < 0:
             return super().find(text) if resolver.find(text).how == "label" else None
         name = resolver.names([text], np.array([number]))[0]
-        return Entry(name, [number], id=fold(text))
+        return Entry(name, [number], id=name)
+
+    def label(self, entity: object) -> str:
+        return self.taxonomy.label(entity) if entity in self.taxonomy else super().label(entity)
 
     def problem(self, text: str, *, suggest: bool = True) -> str:
         resolver = self.taxonomy.resolver

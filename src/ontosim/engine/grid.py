@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import threading
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -15,7 +16,7 @@ from ontosim.engine.kernel import Contest
 from ontosim.engine.memo import Memo, lazy
 from ontosim.taxonomy.nodes import Nodes
 
-TILE_CELLS = 2**17
+TILE_CELLS = 2**18
 """Formulas run on this many pairs at once, so that their temporaries stay in the cache."""
 STRIP_CELLS = 2**23
 """The size of a table with a row per ancestor and a column per column of the strip."""
@@ -29,7 +30,7 @@ class Sweep:
     """
 
     def __init__(self, nodes: Nodes, needed: Array) -> None:
-        self._steps = nodes.steps
+        self._steps, self._spare = nodes.steps, threading.local()
         # Within a level, nodes with more parents come first: the k-th parents then form a prefix.
         order = needed[np.lexsort((-nodes.parents.sizes[needed], nodes.depth[needed]))]
         self.place = np.full(len(nodes), -1, np.int64)
@@ -53,8 +54,12 @@ class Sweep:
             values -= self._steps[columns.positions[used]]
         cuts = pairwise(row[used].searchsorted(self._starts).tolist())
 
-        table = np.empty((self._starts[-1], width), contest.weights.dtype)
-        flat = table.reshape(-1)
+        # Each thread keeps its memory from strip to strip: fresh pages cost as much as the sweep.
+        size, spare = self._starts[-1] * width, vars(self._spare).setdefault("tables", {})
+        if len(spare.get(contest, ())) < size:
+            spare[contest] = np.empty(size, contest.weights.dtype)
+        flat = spare[contest][:size]
+        table = flat.reshape(-1, width)
         for (rows, slots), (low, high) in zip(self._levels, cuts, strict=True):
             level, above = table[rows], table[: rows.start]
             if not slots:
@@ -111,6 +116,12 @@ class _Strip:
         return self._tables[contest]
 
     @lazy
+    def is_column(self) -> Array:
+        marks = np.zeros(len(self.grid.nodes), bool)
+        marks[self.columns.rows] = True
+        return marks
+
+    @lazy
     def place(self) -> Array:
         """Each node's row in the tables of ``credited``, or -1 if no column is under it."""
         nodes = renumber(self.columns.ancestors, len(self.grid.nodes))[0]
@@ -137,6 +148,11 @@ class Tile:
 
     def spread(self, values: Array, on_left: bool) -> Array:
         return values[:, None] if on_left else values[None, :]
+
+    def same(self) -> tuple[Array, ...]:
+        rows = np.flatnonzero(self._strip.is_column.take(self.left.rows))
+        row, column = np.nonzero(self.left.rows[rows, None] == self.right.rows)
+        return rows[row], column
 
     def best(self, contest: Contest) -> Array:
         return self._strip.best(contest).take(self._strip.grid.sweep.place[self.left.rows], axis=0)

@@ -32,6 +32,9 @@ class Kernel(Protocol):
     def spread(self, values: Array, on_left: bool) -> Array:
         """Shape one value per item of a side so that it broadcasts over the pairs."""
 
+    def same(self) -> tuple[Array, ...]:
+        """The indices of the pairs of a node with itself."""
+
     def best(self, contest: Contest) -> Array: ...
 
     def total(self, credit: Credit, on_left: bool) -> Array:

@@ -41,6 +41,9 @@ class ListKernel:
     def spread(self, values: Array, on_left: bool) -> Array:
         return values
 
+    def same(self) -> tuple[Array, ...]:
+        return np.nonzero(self.left.rows == self.right.rows)
+
     @lazy
     def batches(self) -> list[slice]:
         return slices_by_cost(self.left.sizes + self.right.sizes, _ENTRIES)

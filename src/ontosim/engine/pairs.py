@@ -223,19 +223,22 @@ class Pairs:
     @lazy
     def same(self) -> Array:
         """Whether the two are one concept, or lie on one cycle."""
-        kernel = self._kernel
-        if kernel.left.concepts is None:
+        same = np.zeros(self.shape, bool)
+        same[self._same_places] = True
+        return _frozen(same)
+
+    @lazy
+    def _same_places(self) -> tuple[Array, ...]:
+        if self._kernel.left.concepts is None:
             raise NotForSets
-        return _frozen(
-            kernel.spread(kernel.left.rows, True) == kernel.spread(kernel.right.rows, False)
-        )
+        return self._kernel.same()
 
     def when_same(self, value: float, otherwise: Array) -> Array:
         """``np.where(p.same, value, otherwise)``, but quicker."""
-        if not self.same.any():
+        if not len(self._same_places[0]):
             return otherwise
         result = np.array(np.broadcast_to(otherwise, self.shape))
-        np.copyto(result, value, where=self.same)
+        result[self._same_places] = value
         return result
 
     @staticmethod

@@ -66,6 +66,8 @@ class Workers:
             try:
                 self.check()
                 with np.errstate(all="ignore"):
+                    # NumPy copies rows shorter than its buffer, which triples a broadcast's time.
+                    np.setbufsize(256)
                     return task(item)
             except BaseException as error:
                 failures.append(error)

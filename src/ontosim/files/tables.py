@@ -6,7 +6,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
@@ -81,9 +81,9 @@ def read_table(given: object, columns: Sequence[Column], *, ragged: bool = False
     above, rows = rows[:start], rows[start:]
     if not rows:
         raise FileError(f"{source.name} has no rows of data.")
-    if above:
-        note("%s: data starts on line %d, below %r", source.name, rows[0].line, above[-1].text[:60])
     header = _header(above, comments, rows, columns)
+    if above and (len(above) > 1 or len(header) < 2):
+        note("%s: passed over the heading %r", source.short_name, above[0].text[:60])
     # Files that were joined end to end repeat their header.
     rows = [row for row in rows if row.cells != header]
     places = place_columns(header, rows[:_SAMPLE], columns)
@@ -91,6 +91,21 @@ def read_table(given: object, columns: Sequence[Column], *, ragged: bool = False
     if not ragged:
         _check_widths(table, wanted)
     return table
+
+
+def frame_table(source: Source, columns: Sequence[Column]) -> Table:
+    """The same for a DataFrame. A list in a cell becomes its items with ``|`` between them."""
+
+    def text(cell: object) -> str:
+        several = isinstance(cell, Iterable) and not isinstance(cell, str)
+        return "|".join(map(str, cell)) if several else str(cell).strip()  # type: ignore[call-overload]
+
+    frame = source.value.astype(object).where(source.value.notna(), "")
+    if frame.index.name is not None:
+        frame = frame.reset_index(allow_duplicates=True)
+    header = list(map(str, frame.columns))
+    rows = [Row(n, [*map(text, cells)]) for n, cells in enumerate(frame.itertuples(index=False), 1)]
+    return Table(source, "", header, rows, place_columns(header, rows[:_SAMPLE], columns))
 
 
 def read_list(given: object, names: Sequence[str], known: Callable[[str], bool]) -> list[str]:
@@ -154,8 +169,9 @@ def _header(
     for row in sorted(above + comments, reverse=True):
         cells = [row.cells[0].lstrip("#! "), *row.cells[1:]]
         if row.line < rows[0].line and name_columns(cells, columns):
-            if len(cells) == width - 1 and [r.cells[0] for r in rows[:2]] == ["1", "2"]:
-                return ["", *cells]  # R writes no heading above its row numbers.
+            named = all(r.cells[0].isdigit() or r.cells[0] == r.cell(1) for r in rows[:_SAMPLE])
+            if len(cells) == width - 1 and named and (cells[1:] or rows[0].cells[0] == "1"):
+                return ["", *cells]  # R writes no heading above its row names.
             if len(cells) > 1 or width == 1:
                 return cells
     return above[-1].cells if above and len(above[-1].cells) >= width else []
