@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ontosim import Array, Pairs
+from ontosim import Array, LimitError, Pairs
 from ontosim_relatedness.lists import spans
 
 MOST_MATCHES = 2**20
 """A block whose sides have more in common than this is halved, which bounds its memory."""
+MOST_FOR_A_PAIR = 2**23
+"""One pair cannot be halved. This many matches take about 2 GB."""
 
 
 class _Crowded(Exception):
@@ -50,7 +51,7 @@ class Block:
         ordered = right_keys[order]
         starts = ordered.searchsorted(left_keys)
         sizes = ordered.searchsorted(left_keys, "right") - starts
-        if sizes.sum() > MOST_MATCHES and self.size > 1:
+        if sizes.sum() > (MOST_MATCHES if self.size > 1 else MOST_FOR_A_PAIR):
             raise _Crowded
         on_left, places = spans(starts, sizes)
         return on_left, order[places]
@@ -59,17 +60,25 @@ class Block:
 def in_blocks(p: Pairs, score: Callable[[Block], Array], side: int = 1024) -> Array:
     """Score all of ``p``, in blocks with at most ``side`` concepts on a side."""
     a, b = p.a.number.astype(np.int64), p.b.number.astype(np.int64)
-    scores = _scores(Block(a.ravel(), b.ravel(), a.shape != b.shape), score, side)
+    scores = _scores(p, Block(a.ravel(), b.ravel(), a.shape != b.shape), score, side)
     if a.shape == b.shape:
         return scores.reshape(a.shape)
     return scores[np.arange(a.size).reshape(a.shape), np.arange(b.size).reshape(b.shape)]
 
 
-def _scores(block: Block, score: Callable[[Block], Array], side: int) -> Array:
+def _scores(p: Pairs, block: Block, score: Callable[[Block], Array], side: int) -> Array:
     rows, columns = len(block.left), len(block.right)
     if max(rows, columns) <= side:
-        with suppress(_Crowded):
+        try:
             return score(block).reshape((rows, columns) if block.crossed else rows)
+        except _Crowded:
+            if block.size == 1:
+                one, other = p.taxonomy.labels(np.append(block.left, block.right))
+                raise LimitError(
+                    f"What surrounds {one!r} and {other!r} matches in more places than the limit "
+                    f"of {MOST_FOR_A_PAIR:,}. Leave out these concepts, or for lesk give a "
+                    "compare that has no children or parts."
+                ) from None
     lefts, rights = np.array_split(block.left, 2), np.array_split(block.right, 2)
     if not block.crossed:
         axis, halves = 0, [Block(*sides, False) for sides in zip(lefts, rights, strict=True)]
@@ -77,4 +86,4 @@ def _scores(block: Block, score: Callable[[Block], Array], side: int) -> Array:
         axis, halves = 0, [replace(block, left=half) for half in lefts]
     else:
         axis, halves = 1, [replace(block, right=half) for half in rights]
-    return np.concatenate([_scores(half, score, side) for half in halves], axis)
+    return np.concatenate([_scores(p, half, score, side) for half in halves], axis)

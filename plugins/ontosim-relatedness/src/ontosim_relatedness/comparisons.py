@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from itertools import combinations_with_replacement
 from numbers import Real
 from typing import NamedTuple, Self, TypeAlias
@@ -14,7 +14,7 @@ from ontosim import Array, OntosimError, Taxonomy
 from ontosim_relatedness.glosses import TEXTS
 from ontosim_relatedness.relations import ROLES
 
-Compare: TypeAlias = str | Iterable[str] | Mapping[str, float]
+Compare: TypeAlias = str | Collection[str] | Mapping[str, float]
 
 EXTENDED = (
     *map("/".join, combinations_with_replacement(("definition", *ROLES), 2)),
@@ -45,7 +45,7 @@ class Comparisons(NamedTuple):
 
 def _weighted(compare: Compare) -> Mapping[str, float]:
     listed = compare.replace(",", " ").split() if isinstance(compare, str) else compare
-    if not isinstance(listed, Iterable) or not listed:
+    if not isinstance(listed, Collection) or not len(listed):
         raise OntosimError(
             f"compare cannot be {compare!r}. Name pairs of texts, such as 'definition/parents'."
         )

@@ -14,7 +14,7 @@ from ontosim_relatedness.relations import ROLES, links
 from ontosim_relatedness.wording import Wording
 
 OWN = ("definition", "examples", "names")
-TEXTS = (*OWN, *ROLES)
+TEXTS = (*OWN, *ROLES, "parent_names")
 
 
 class Glosses:
@@ -41,23 +41,34 @@ class Glosses:
         if text in OWN:
             concepts = np.arange(len(self.taxonomy))
             return np.array([concepts, concepts * len(OWN) + OWN.index(text)])
-        concepts, neighbours = links(self.taxonomy, text)
-        return np.array([concepts, neighbours * len(OWN)])
+        role, own = ("parents", "names") if text == "parent_names" else (text, "definition")
+        concepts, neighbours = links(self.taxonomy, role)
+        return np.array([concepts, neighbours * len(OWN) + OWN.index(own)])
 
     def _read(self) -> Bundle:
-        passages, vocabulary = self.wording.encode(self._own_texts())
+        passages, vocabulary = self.wording.encode(_own_texts(self.taxonomy))
         packed = np.frombuffer("".join(f"{word}\n" for word in vocabulary).encode(), np.uint8)
         arrays = {"bounds": passages.bounds, "words": passages.items, "vocabulary": packed}
         return Bundle({"size": len(vocabulary)}, arrays)
 
-    def _own_texts(self) -> Iterator[Sequence[str]]:
-        taxonomy = self.taxonomy
-        for id in ontosim.track(taxonomy, "Reading definitions", len(taxonomy)):
+
+def _own_texts(taxonomy: Taxonomy) -> list[list[str]]:
+    """The sentences of every passage. Fetching them is slow, and all wordings share the result."""
+
+    def fetch() -> Iterator[Sequence[str]]:
+        named = zip(taxonomy, taxonomy.labels(np.arange(len(taxonomy))), strict=True)
+        for id, name in ontosim.track(named, "Reading definitions", len(taxonomy)):
             # A concept with no label is called by its id, and ids say nothing of meaning.
-            label = [name] if (name := taxonomy.label(id)) != id else []
+            label = [] if name == id else [name]
             yield [definition] if (definition := taxonomy.definition(id)) else label
             yield taxonomy.examples(id)
             yield [*label, *taxonomy.synonyms(id)]
+
+    key = [__version__, taxonomy.fingerprint, "texts"]
+    stored = ontosim.cached(
+        f"{taxonomy.source} texts", key, lambda: Bundle({"all": [*fetch()]}, {})
+    )
+    return stored.meta["all"]
 
 
 class Texts:

@@ -12,6 +12,7 @@ import ontosim
 from ontosim import Array, Pairs
 
 if TYPE_CHECKING:
+    from ontosim_relatedness.bags import Text
     from ontosim_relatedness.comparisons import Compare
     from ontosim_relatedness.wording import StopWords
 
@@ -43,6 +44,93 @@ def lesk(
     return in_blocks(p, p.cached(Overlap, *settings, compare))
 
 
+@ontosim.measure(range=(0, 16), reference="Hirst and St-Onge 1998", across_namespaces=True)
+def hirst_st_onge(p: Pairs, *, single_links: bool = False) -> Array:
+    """16 for a strong link, else 8 less the links and turns of the best permitted walk.
+
+    A walk has two to five links, or with ``single_links`` one to five.
+    """
+    from ontosim_relatedness.blocks import in_blocks
+    from ontosim_relatedness.walks import Walks
+
+    return in_blocks(p, p.cached(Walks, single_links))
+
+
+@ontosim.measure(
+    range=(0, 1),
+    reference="Patwardhan and Pedersen 2006",
+    needs=("definitions",),
+    symmetric=True,
+    across_namespaces=True,
+)
+def gloss_vector(
+    p: Pairs,
+    *,
+    dimensions: int = 10_000,
+    text: Text | None = None,
+    stop_words: StopWords = "english",
+    stem: bool | str = "english",
+) -> Array:
+    """The cosine of the summed co-occurrence vectors of the words at and around two concepts.
+
+    Co-occurrences are counted in the definitions, or in ``text``: a document on each line.
+    """
+    from ontosim_relatedness.blocks import in_blocks
+    from ontosim_relatedness.cooccurrence import SIDE, JoinedCosine, WordVectors
+
+    vectors = p.cached(WordVectors, stop_words, stem, dimensions, text)
+    return in_blocks(p, p.cached(JoinedCosine, vectors), SIDE)
+
+
+@ontosim.measure(
+    range=(0, 1),
+    reference="Patwardhan and Pedersen 2006",
+    needs=("definitions",),
+    symmetric=True,
+    across_namespaces=True,
+)
+def gloss_vector_pairs(
+    p: Pairs,
+    *,
+    compare: Compare | None = None,
+    dimensions: int = 10_000,
+    text: Text | None = None,
+    stop_words: StopWords = "english",
+    stem: bool | str = "english",
+) -> Array:
+    """The mean of separate gloss-vector cosines: of the definitions, the parents' and so on."""
+    from ontosim_relatedness.blocks import in_blocks
+    from ontosim_relatedness.cooccurrence import SIDE, MeanCosine, WordVectors
+
+    vectors = p.cached(WordVectors, stop_words, stem, dimensions, text)
+    return in_blocks(p, p.cached(MeanCosine, vectors, compare), SIDE)
+
+
+@ontosim.measure(
+    range=(-1, 1),
+    reference="Landauer and Dumais 1997",
+    needs=("definitions",),
+    symmetric=True,
+    across_namespaces=True,
+)
+def lsa(
+    p: Pairs,
+    *,
+    dimensions: int = 300,
+    text: Text | None = None,
+    stop_words: StopWords = "english",
+    stem: bool | str = "english",
+) -> Array:
+    """The cosine of two concepts' names and definitions, with their parents', in a latent space.
+
+    The space is learnt from those of all concepts, or from ``text``: a document on each line.
+    """
+    from ontosim_relatedness.blocks import in_blocks
+    from ontosim_relatedness.latent import LatentSpace
+
+    return in_blocks(p, p.cached(LatentSpace, stop_words, stem, dimensions, text))
+
+
 @ontosim.hookimpl
 def ontosim_measures() -> list[object]:
-    return [lesk]
+    return [hirst_st_onge, lesk, gloss_vector, gloss_vector_pairs, lsa]

@@ -10,7 +10,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ontosim import Array, Taxonomy
+from ontosim import Array, OntosimError, Taxonomy
 from ontosim_relatedness.blocks import Block
 from ontosim_relatedness.comparisons import EXTENDED, Compare, Comparisons
 from ontosim_relatedness.glosses import Glosses, Texts
@@ -45,10 +45,12 @@ class Overlap:
         normalize: bool,
         compare: Compare | None,
     ) -> None:
+        if normalize not in (True, False):
+            raise OntosimError(f"normalize of lesk must be true or false, not {normalize!r}.")
         names, self._weights = Comparisons.of(EXTENDED if compare is None else compare, taxonomy)
         glosses = Glosses(taxonomy, Wording.of(stop_words, stem))
         self._texts = Texts(glosses, [glosses.sources(name) for name in names])
-        self._normalize = normalize
+        self._count, self._normalize = len(names), normalize
 
     def __call__(self, block: Block) -> Array:
         a, b, count = _Side(self._texts, block.left), _Side(self._texts, block.right), self._count
@@ -72,10 +74,6 @@ class Overlap:
             scores /= sizes
         pair, kinds = np.divmod(couples, count**2)
         return np.bincount(pair, scores * self._weights.flat[kinds], block.size)
-
-    @property
-    def _count(self) -> int:
-        return self._texts.count
 
     def _match(
         self, block: Block, left: Array, left_keys: Array, right: Array, right_keys: Array

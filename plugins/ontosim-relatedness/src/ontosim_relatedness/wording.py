@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import re
+import unicodedata
 from array import array
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from typing import Self, TypeAlias
 
@@ -15,7 +16,7 @@ from ontosim import OntosimError, Source
 from ontosim_relatedness.lists import Lists
 from ontosim_relatedness.stop_words import ENGLISH
 
-StopWords: TypeAlias = bool | str | os.PathLike[str] | Iterable[str]
+StopWords: TypeAlias = bool | str | os.PathLike[str] | Collection[str]
 
 BARRIER = -1
 """Ends each sentence, so that no phrase runs on into the next."""
@@ -24,7 +25,7 @@ _WORD = re.compile(r"[^\W_]+")
 
 
 def _split(text: str) -> list[str]:
-    return _WORD.findall(text.lower())
+    return _WORD.findall(unicodedata.normalize("NFC", text).lower())
 
 
 @dataclass(frozen=True)
@@ -85,9 +86,8 @@ def _stop_list(given: StopWords) -> frozenset[str]:
         return ENGLISH if given else frozenset()
     if isinstance(given, str | os.PathLike):
         return ENGLISH if given == "english" else frozenset(_split(Source(given).text()))
-    try:
-        return frozenset(_split(" ".join(given)))
-    except TypeError:
+    if not (isinstance(given, Collection) and all(isinstance(word, str) for word in given)):
         raise OntosimError(
             f"stop_words cannot be {given!r}. Give 'english', false, a list of words or a file."
-        ) from None
+        )
+    return frozenset(_split(" ".join(given)))
