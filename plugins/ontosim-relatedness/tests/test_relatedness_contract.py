@@ -106,7 +106,7 @@ def test_the_command_takes_the_parameters(run, nucleus):
     status, out, _ = run("compare", nucleus, *pair, "--measure", "lesk", "-p", "classic=true")
     expected = Similarity(ontosim.load(nucleus), "lesk", classic=True)(*pair)
     assert status == 0
-    assert f"{expected:.0f}" in out
+    assert float(out.split()[-1]) == expected
 
 
 def python(code, **environment):

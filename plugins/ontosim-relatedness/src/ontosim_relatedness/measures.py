@@ -6,6 +6,7 @@ Every run of ontosim imports this module, so each measure imports its machinery 
 from __future__ import annotations
 
 import math
+from functools import partial
 from typing import TYPE_CHECKING
 
 import ontosim
@@ -16,14 +17,12 @@ if TYPE_CHECKING:
     from ontosim_relatedness.comparisons import Compare
     from ontosim_relatedness.wording import StopWords
 
-
-@ontosim.measure(
-    range=(0, math.inf),
-    reference="Banerjee and Pedersen 2003",
-    needs=("definitions",),
-    symmetric=True,
-    across_namespaces=True,
+_gloss_measure = partial(
+    ontosim.measure, needs=("definitions",), symmetric=True, across_namespaces=True
 )
+
+
+@_gloss_measure(range=(0, math.inf), reference="Banerjee and Pedersen 2003")
 def lesk(
     p: Pairs,
     *,
@@ -56,13 +55,7 @@ def hirst_st_onge(p: Pairs, *, single_links: bool = False) -> Array:
     return in_blocks(p, p.cached(Walks, single_links))
 
 
-@ontosim.measure(
-    range=(0, 1),
-    reference="Patwardhan and Pedersen 2006",
-    needs=("definitions",),
-    symmetric=True,
-    across_namespaces=True,
-)
+@_gloss_measure(range=(0, 1), reference="Patwardhan and Pedersen 2006")
 def gloss_vector(
     p: Pairs,
     *,
@@ -82,13 +75,7 @@ def gloss_vector(
     return in_blocks(p, p.cached(JoinedCosine, vectors), SIDE)
 
 
-@ontosim.measure(
-    range=(0, 1),
-    reference="Patwardhan and Pedersen 2006",
-    needs=("definitions",),
-    symmetric=True,
-    across_namespaces=True,
-)
+@_gloss_measure(range=(0, 1), reference="Patwardhan and Pedersen 2006")
 def gloss_vector_pairs(
     p: Pairs,
     *,
@@ -106,13 +93,7 @@ def gloss_vector_pairs(
     return in_blocks(p, p.cached(MeanCosine, vectors, compare), SIDE)
 
 
-@ontosim.measure(
-    range=(-1, 1),
-    reference="Landauer and Dumais 1997",
-    needs=("definitions",),
-    symmetric=True,
-    across_namespaces=True,
-)
+@_gloss_measure(range=(-1, 1), reference="Landauer and Dumais 1997")
 def lsa(
     p: Pairs,
     *,
