@@ -147,8 +147,8 @@ def _verify(file: Path, url: str) -> None:
         if (format := format_of(source)) not in ("table", "gmt"):
             if not sum(1 for _ in READERS[format](source, load("go"))):
                 raise FileError("it holds no annotations.")
-        else:
-            load(file, format="obo" if source.suffix == ".obo" else None, cache=False)
+        elif load(file, cache=False).format == "table":  # Nearly any text passes for a table.
+            raise FileError("it is neither an ontology nor a file of annotations.")
     except OntosimError as error:
         reason = str(error).replace(str(file), file.name)
         raise FileError(f"What {url} sent was not kept: {reason}") from error

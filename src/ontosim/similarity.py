@@ -35,7 +35,7 @@ from ontosim.settings import describe, ic_settings, measure_settings
 from ontosim.strategies import Combiner, Measure
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.content import InformationContent
-from ontosim.taxonomy.resolver import as_list
+from ontosim.taxonomy.resolver import as_list, keep_missing
 
 Strategy = str | Callable[..., Any]
 
@@ -192,6 +192,7 @@ class Similarity:
 
     def _select(self, wanted: Iterable[object] | None, missing: str) -> Selection:
         if wanted is None:
+            keep_missing(missing)
             return self.universe.everything
         return self.universe.select(as_list(wanted, "Rows, columns and items"), missing)
 

@@ -14,7 +14,7 @@ from ontosim.arrays import Array
 
 def fold(text: str) -> str:
     """The form in which names are compared: letter case, spacing and underscores do not count."""
-    return " ".join(unicodedata.normalize("NFC", text).replace("_", " ").casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", text).replace("_", " ").casefold().split())
 
 
 def pack(strings: Iterable[str]) -> Array:

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from ontosim.arrays.strings import fold
 from ontosim.backends.conventions import is_instance, relation_name
 from ontosim.errors import OntosimError
 from ontosim.files.headers import Column, looks_like_id
@@ -131,6 +132,9 @@ def _table(table: Table, parent_first: bool) -> Iterator[Record]:
     ]
     if not any(parents):
         raise table.error(0, "expected a child and its parent, separated by a comma or a tab.")
+    # A parent that is spelt like no child, but for letter case, is that child or that other parent.
+    spelling = {fold(id): id for id in reversed(children + parents)}
+    parents = [id if id in declared else spelling[fold(id)] for id in parents]
     if not table.header:
         _refuse_unknown_header(table, children, parents)
     columns = (table.cells(role, optional=True) for role in ("label", "namespace", "definition"))

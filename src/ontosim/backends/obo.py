@@ -37,7 +37,7 @@ class OboTaxonomy(Taxonomy):
 
         reduced = reduce_obo(source)
         yield reduced.header
-        yield from reduced.skipped
+        yield from reduced.others
         yield from reduced.texts
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")

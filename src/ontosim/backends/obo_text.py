@@ -13,7 +13,7 @@ from urllib.parse import quote
 
 from ontosim.backends.conventions import curie, relation_name, release_of
 from ontosim.files.source import Source
-from ontosim.taxonomy.records import Concept, Header, Skipped
+from ontosim.taxonomy.records import Concept, Edge, Header, Record, Skipped
 
 _STANZA = re.compile(r"^[ \t]*\[(\w+)\][ \t]*(?:!.*)?$", re.MULTILINE)
 _TAG = re.compile(
@@ -37,7 +37,7 @@ class Reduced:
     document: bytes
     header: Header
     texts: list[Concept] = field(default_factory=list)
-    skipped: list[Skipped] = field(default_factory=list)
+    others: list[Record] = field(default_factory=list)
 
 
 def reduce_obo(source: Source) -> Reduced:
@@ -64,13 +64,15 @@ def reduce_obo(source: Source) -> Reduced:
                 f"a second id, {ids[1]}, in the stanza of {ids[0]}. Is a [Term] line missing?",
             )
         if not ids:
-            reduced.skipped.append(Skipped("stanzas without an id"))
+            reduced.others.append(Skipped("stanzas without an id"))
             continue
         reduced.texts.append(_texts(ids[0], tags))
         own = lines.setdefault(ids[0], [])
         for relation, target in _links(tags, relations):
             targets.add(target)
-            if relation == "is_a":
+            if target == ids[0]:
+                reduced.others.append(Edge(target, target, relation))  # pronto would hide it.
+            elif relation == "is_a":
                 own.append(f"is_a: {quoted(target)}")
             else:
                 used.add(relation)
@@ -86,7 +88,7 @@ def reduce_obo(source: Source) -> Reduced:
     # A stanza that gives a namespace wins over one of the same id that gives none.
     placed = {concept.id for concept in reduced.texts if concept.namespace}
     reduced.texts += [Concept(id, namespace=namespace) for id in lines if id not in placed]
-    reduced.skipped.append(Skipped("instances", len(by_kind["instance"])))
+    reduced.others.append(Skipped("instances", len(by_kind["instance"])))
     document = ["format-version: 1.4"]
     for id in [*lines, *sorted(targets - lines.keys())]:  # pronto wants every target declared.
         document += ["[Term]", f"id: {quoted(id)}", *dict.fromkeys(lines.get(id, ()))]

@@ -62,7 +62,12 @@ def evaluate(
     )
     unscored = list(dict.fromkeys(" / ".join(pair) for r in results for pair in r.unscored))
     if unscored:
-        note("Not scored (%d pairs): %s", len(unscored), some(unscored, 200))
+        note(
+            "Not scored (%d of %d): %s",
+            len(unscored),
+            len(results.ratings.left),
+            some(unscored, 200),
+        )
     shared = {
         k: v for k, v in results[0].settings.items() if all(r.settings[k] == v for r in results)
     }

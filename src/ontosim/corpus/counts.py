@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -118,13 +119,16 @@ def count_words(
     for tokens in phrases:
         longest[tokens[0]] = max(longest.get(tokens[0], 1), len(tokens))
 
+    singular = cache(lambda token: [token, *whole.base_forms(token, "noun")])
+
     def found(passage: str) -> Iterator[str]:
         tokens, at = _TOKEN.findall(passage.casefold()), 0
         while at < len(tokens):
-            sizes = range(min(longest.get(tokens[at], 1), len(tokens) - at), 1, -1)
-            size = next((n for n in sizes if tuple(tokens[at : at + n]) in phrases), 1)
-            yield phrases.get(tuple(tokens[at : at + size]), tokens[at])
-            at += size
+            ends = range(min(at + longest.get(tokens[at], 1), len(tokens)) - 1, at, -1)
+            spans = ((*tokens[at:end], last) for end in ends for last in singular(tokens[end]))
+            span = next(filter(phrases.__contains__, spans), (tokens[at],))
+            yield phrases.get(span, tokens[at])
+            at += len(span)
 
     seen = Counter(word for passage in track(text, f"Reading {name}") for word in found(passage))
     own = np.zeros(len(whole))

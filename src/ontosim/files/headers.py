@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from ontosim.files.numbers import is_number
@@ -104,6 +105,10 @@ def place_columns(
             free.sort(key=lambda place: place < max(places.values(), default=0))
         enough = max(share(column, place) for place in free) / 2
         places[column.role] = next(place for place in free if share(column, place) >= enough)
+    # Content cannot tell two columns of one kind apart, so they keep the file's order.
+    for one, other in pairwise(columns):
+        if one.accepts and one.accepts is other.accepts and not name_columns(header, [one, other]):
+            places[one.role], places[other.role] = sorted((places[one.role], places[other.role]))
     return places
 
 
@@ -115,15 +120,17 @@ def body_start(rows: list[Row], columns: Sequence[Column]) -> int:
     """
     wanted = [column for column in columns if not column.optional]
     places = place_columns([], rows, wanted)
-    start = 0
+    start, below_header = 0, False
     for at, row in enumerate(rows[:10]):
         fitting = [column.fits(row.cell(places[column.role])) for column in wanted]
         checked = [fit for fit, c in zip(fitting, wanted, strict=True) if c.accepts or c.numeric]
         below = rows[at + 1 :]
         if _is_header(row, columns, is_data=bool(checked) and all(checked)):
-            start = at + 1
+            start, below_header = at + 1, True
         elif (checked and all(checked)) or any(map(looks_like_id, row.cells)):
             break
+        elif below_header or (len(row.cells) > 1 and any(map(_is_value, row.cells))):
+            continue
         elif start == at and below and _is_title(row, below, wanted, places):
             start = at + 1
     return start
@@ -131,7 +138,7 @@ def body_start(rows: list[Row], columns: Sequence[Column]) -> int:
 
 def _is_header(row: Row, columns: Sequence[Column], *, is_data: bool) -> bool:
     cells = [cell for cell in row.cells if cell]
-    if any(looks_like_id(cell) or (is_number(cell) and not cell.isalpha()) for cell in cells):
+    if any(_is_value(cell) for cell in cells):
         return row.cells == ["", *map(str, range(len(cells)))]  # pandas, with unnamed columns
     named = name_columns(row.cells, columns)
     if all(column.role in named for column in columns if not column.optional):
@@ -140,6 +147,12 @@ def _is_header(row: Row, columns: Sequence[Column], *, is_data: bool) -> bool:
     words = [re.findall(r"[^\W\d_]+", cell.casefold()) for cell in cells]
     checkable = any(column.accepts or column.numeric for column in columns)
     return checkable and not is_data and all(_HEADINGS.issuperset(w) and w for w in words)
+
+
+def _is_value(cell: str) -> bool:
+    """An id, even a mistyped one, or a number."""
+    mistyped = re.fullmatch(r"\S*[:_ ]\S*\d{5}\S*", cell)
+    return bool(mistyped) or looks_like_id(cell) or (is_number(cell) and not cell.isalpha())
 
 
 def _is_title(row: Row, below: list[Row], wanted: Sequence[Column], places: dict[str, int]) -> bool:

@@ -9,10 +9,16 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
 
 from ontosim.errors import FileError
-from ontosim.files.headers import Column, Row, body_start, name_columns, place_columns
+from ontosim.files.headers import (
+    Column,
+    Row,
+    body_start,
+    looks_like_id,
+    name_columns,
+    place_columns,
+)
 from ontosim.files.numbers import parse_numbers
 from ontosim.files.output import unprotect
 from ontosim.files.source import Source
@@ -21,12 +27,6 @@ from ontosim.progress import note
 _SAMPLE = 200
 _WHOLE_LINE = "\0"
 _SEPARATORS = ("\t", ";", ",", "|", _WHOLE_LINE, " ")
-
-
-class _Layout(NamedTuple):
-    quality: tuple[float, ...]
-    separator: str
-    sample: list[Row]
 
 
 @dataclass(frozen=True)
@@ -71,10 +71,8 @@ def read_table(given: object, columns: Sequence[Column], *, ragged: bool = False
     if re.match(r"\s*<(!doctype html|html)", text, re.IGNORECASE):
         raise FileError(f"{source.name} is a web page, not a table.")
     wanted = [column for column in columns if not column.optional]
-    layout = max(
-        (_try(text, separator, wanted) for separator in _SEPARATORS), key=lambda it: it.quality
-    )
-    rows = list(_rows(text, layout.separator, source.error))
+    separator = max(_SEPARATORS, key=lambda separator: _quality(text, separator, wanted))
+    rows = list(_rows(text, separator, source.error))
     comments = [row for row in rows[:_SAMPLE] if _is_comment(row, wanted)]
     rows = [row for row in rows if not _is_comment(row, wanted)]
     start = body_start(rows[:_SAMPLE], columns)
@@ -87,7 +85,7 @@ def read_table(given: object, columns: Sequence[Column], *, ragged: bool = False
     # Files that were joined end to end repeat their header.
     rows = [row for row in rows if row.cells != header]
     places = place_columns(header, rows[:_SAMPLE], columns)
-    table = Table(source, layout.separator, header, rows, places)
+    table = Table(source, separator, header, rows, places)
     if not ragged:
         _check_widths(table, wanted)
     return table
@@ -128,37 +126,44 @@ def _rows(text: str, separator: str, error: Callable[[int, str], Exception]) -> 
             cells = [unprotect(cell.strip().strip("\u200b\ufeff")) for cell in cells]
             while cells and not cells[-1]:
                 cells.pop()
-            if cells:
+            if cells and (cells[1:] or cells[0].strip(",;|")):
                 yield Row(line, cells)
     except csv.Error as problem:
         raise error(last + 1, f"{problem}.") from problem
 
 
-def _try(text: str, separator: str, wanted: Sequence[Column]) -> _Layout:
-    """How well a separator does: most cells of the wanted kinds, then most rows that it splits."""
+def _quality(text: str, separator: str, wanted: Sequence[Column]) -> tuple[float, ...]:
+    """A separator is best if it shows a header, gives cells of the wanted kinds and splits rows."""
     try:
         found = _rows(text[: 2**20], separator, lambda line, problem: ValueError(problem))
         rows = list(islice((row for row in found if not _is_comment(row, wanted)), _SAMPLE))
     except ValueError:
-        rows = []
+        return ()
+    if not rows:
+        return ()
     places = place_columns([], rows, wanted)
     wide = [row for row in rows if len(row.cells) >= len(wanted)]
     fitting = sum(column.fits(row.cell(places[column.role])) for row in wide for column in wanted)
-    named = any(len(name_columns(row.cells, wanted)) == len(wanted) > 1 for row in rows[:5])
-    split = sum(len(row.cells) > 1 for row in rows)
-    if separator == " ":
-        # Labels have spaces in them, so a space separates only where all rows agree on it.
-        agreed = len({len(row.cells) for row in rows[len(rows) // 2 :]}) == 1
-        exact = agreed and (len(wanted) > 1 or all(map(wanted[0].fits, rows[-1].cells)))
-        return _Layout((bool(rows), named, fitting if exact else -1, -1), separator, rows)
-    if separator == _WHOLE_LINE:
-        split = len(rows) // 2 + 0.5  # type: ignore[assignment]
-    return _Layout((bool(rows), named, fitting, split), separator, rows)
+    named = any(
+        len(row.cells) > 1 and len(name_columns(row.cells, wanted)) == len(wanted) and below
+        for row, below in zip(rows[:5], (len(row.cells) > 1 for row in rows[1:]), strict=False)
+    )
+    if separator != " ":
+        split = sum(len(row.cells) > 1 for row in rows)
+        return named, fitting, len(rows) // 2 + 0.5 if separator == _WHOLE_LINE else split
+    # Labels have spaces in them, so a space separates only ids, or rows that agree in length.
+    body = rows[len(rows) // 2 :]
+    of_ids = all(looks_like_id(row.cell(places[wanted[0].role])) for row in body)
+    agreed = len({len(row.cells) for row in body}) == 1
+    known = len(wanted) > 1 or all(map(wanted[0].fits, rows[-1].cells))
+    return (named and len(wanted) > 1, fitting, -1) if of_ids or (agreed and known) else ()
 
 
 def _is_comment(row: Row, wanted: Sequence[Column]) -> bool:
     first = row.cells[0]
-    return first.startswith(("#", "!")) and not (wanted[0].accepts and wanted[0].accepts(first))
+    return first.startswith(("#", "!", "```")) and not (
+        wanted[0].accepts and wanted[0].accepts(first)
+    )
 
 
 def _header(

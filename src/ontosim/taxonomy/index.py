@@ -9,7 +9,7 @@ from ontosim.arrays.bundle import Bundle
 from ontosim.arrays.ragged import Ragged
 from ontosim.arrays.strings import Strings
 
-FORMAT = 1
+FORMAT = 2
 """Raise this when the columns or the rules that fill them change: it is part of the cache key."""
 
 

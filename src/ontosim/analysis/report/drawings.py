@@ -82,7 +82,8 @@ def heatmap(reduction: Reduction) -> str:
     parts.append(
         f'<image href="{_png(np.linspace(0, 1, 64)[None])}" x="70" y="{side + 14}" '
         f'width="{side - 140}" height="10" preserveAspectRatio="none"/>'
-        f'<text y="{side + 23}">unrelated</text><text x="{side - 62}" y="{side + 23}">the same</text>'
+        f'<text y="{side + 23}">unrelated</text>'
+        f'<text x="{side - 62}" y="{side + 23}">the same</text>'
     )
     return _svg(parts, f"-1 -8 {_SIDE} {side + 42}", "Clustered heatmap")
 

@@ -1,0 +1,205 @@
+import gzip
+from math import isnan, log
+
+import pandas
+import pytest
+from pytest import approx
+
+import ontosim
+from ontosim import FileError, OntosimError, Similarity, information_content, read_annotations
+from samples import GAF
+
+DEATH, REPAIR = "GO:0006915", "GO:0006281"
+GENES = {"P1": (REPAIR, DEATH), "P2": (DEATH,)}
+ROWS = [("P1", "", DEATH), ("P1", "", REPAIR), ("P2", "", DEATH), ("P2", "NOT", REPAIR)]
+
+
+def lines(template, header=""):
+    return header + "".join(template.format(*row) + "\n" for row in ROWS)
+
+
+FORMATS = {
+    "gaf 2.2": GAF,
+    "gaf 1.0": lines("DB\t{}\tS\t{}\t{}\tR:1\tIDA\t\tP\t\t\tgene\ttaxon:1\t20240101\tEX"),
+    "gaf through a spreadsheet": GAF.replace("\t", ";").replace("2.2\n", "2.2;;;\r\n"),
+    "gpad 1.1": lines(
+        "DB\t{}\t{}|enables\t{}\tR:1\tECO:0000314\t\t\t2024\tEX", "!gpa-version: 1.1\n"
+    ),
+    "gpad 2.0": lines(
+        "DB:{}\t{}\tRO:1\t{}\tR:1\tECO:0000314\t\t\t2024\tEX\t\t", "!gpad-version: 2.0\n"
+    ),
+    "gene2go": lines(
+        "1\t{0}\t{2}\tIDA\t{1} enables\tname\t-\tProcess",
+        "#tax_id\tGeneID\tGO_ID\tEvidence\tQualifier\tGO_term\tPubMed\tCategory\n",
+    ),
+    "hpoa": lines(
+        "{}\tname\t{}\t{}\tPCS\t1/2",
+        "#version: 1\ndatabase_id\tdisease_name\tqualifier\thpo_id\tevidence\tfrequency\n",
+    )
+    + f"P2\tname\t\t{REPAIR}\tPCS\t0/5\n",
+    "a row for each term": lines("{0},{2},{1}", "Gene,GO term,Qualifier\n"),
+    "no header": lines("{0}\t{2}\t{1}"),
+    "several in a cell": f"P1\t{DEATH}; {REPAIR}\nP2\t{DEATH}\n",
+    "commas between cells, semicolons within": f"P1,{DEATH};{REPAIR}\nP2,{DEATH}\n",
+    "semicolons between cells, commas within": f"P1;{DEATH},{REPAIR}\nP2;{DEATH}\n",
+    "several cells": f"P1,{DEATH},{REPAIR}\nP2,{DEATH}\n",
+    "terms first": f"{DEATH}\tP1\n{REPAIR}\tP1\n{DEATH}\tP2\n",
+    "labels with ids": f"Entry\tGO\nP1\tdeath [{DEATH}]; a, b [{REPAIR}]\nP2\tdeath [{DEATH}]\n",
+}
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_formats(go, write, name):
+    assert dict(read_annotations(write("genes.txt", FORMATS[name]), go)) == GENES
+
+
+def test_gmt_either_way_round(go, write):
+    by_term = f"death ({DEATH})\t\tP1\tP2\nGOBP_DNA_REPAIR\thttp://x\tP1\n"
+    for text in (by_term, f"P1\t\t{DEATH}\t{REPAIR}\nP2\tna\t{DEATH}\n"):
+        assert (
+            dict(read_annotations(write("sets.gmt.gz", gzip.compress(text.encode())), go)) == GENES
+        )
+
+
+def test_mappings_and_data_frames(go):
+    long = pandas.DataFrame(ROWS, columns=["gene", "qualifier", "term"])
+    wide = pandas.DataFrame({"terms": list(GENES.values())}, pandas.Index(GENES, name="protein"))
+    for given in (GENES, {"P1": {DEATH, REPAIR}, "P2": DEATH}, long, wide):
+        assert dict(read_annotations(given, go)) == GENES
+    with pytest.warns(UserWarning, match="GO:9999999"):
+        assert read_annotations({"P1": [DEATH, "GO:9999999"]}, go).report.different_releases
+
+
+@pytest.fixture
+def gaf(write):
+    return write("genes.gaf", GAF)
+
+
+def test_the_report_accounts_for_every_row(go, gaf):
+    report = read_annotations(gaf, go).report
+    assert (report.rows, report.kept) == (5, 3)
+    assert (report.remapped, report.dropped) == ({"alt_id": 1}, {"ND": 1, "NOT": 1})
+    assert "different releases" in str(report)
+    assert "different releases" not in str(read_annotations(GENES, go).report)
+
+
+def test_entities_by_id_or_symbol(go, gaf):
+    genes = read_annotations(gaf, go)
+    assert genes["NA"] == genes["DB:P1"] == genes["p1"] == GENES["P1"]
+    similarity = Similarity(go).over(genes)
+    assert isnan(similarity("P3", "P1"))
+    assert similarity.nearest("P2") == [("P1", "NA", similarity("P2", "NA"))]
+    with pytest.raises(OntosimError, match=r"TWIN names 2 entities in genes.gaf: P2, P3"):
+        similarity("TWIN", "P1")
+    with pytest.raises(OntosimError, match=r"(?s)'P9' is not in genes.gaf.*'nope'"):
+        similarity.matrix(["P1", "P9"], ["nope"])
+    assert isnan(similarity.pairs(["P9"], ["P1"], missing="nan")[0])
+
+
+def test_two_databases_with_one_id_are_two_entities(go, write):
+    genes = read_annotations(write("x.gaf", GAF.replace("DB\tP2", "OTHER\tP1")), go)
+    assert dict(genes) == {"DB:P1": GENES["P1"], "OTHER:P1": GENES["P2"]}
+
+
+def test_filters(go, gaf, write):
+    assert dict(read_annotations(gaf, go, evidence="ida")) == {"P1": (DEATH,)}
+    assert read_annotations(gaf, go, exclude_evidence=["IEA"])["P1"] == (DEATH,)
+    assert read_annotations(gaf, go, keep_nd=True)["P3"] == ("GO:0008150",)
+    assert dict(read_annotations(write("x", FORMATS["gpad 2.0"]), go, evidence="IDA")) == GENES
+
+
+@pytest.mark.parametrize(
+    ("text", "filters", "message"),
+    [
+        (GAF, {"evidence": "EXP"}, "No row of .* is left.*3 other evidence"),
+        (GAF, {"evidence": "IAE"}, "Unknown evidence code 'IAE'"),
+        (GAF, {"species": 1}, "Unknown filter 'species'"),
+        (GAF.replace("GO:", "HP:"), {}, "another ontology"),
+        (GAF + "DB\tP4\tS\n", {}, "line 7: expected at least 15 columns, found 3"),
+        (GAF.replace(REPAIR, "repair it"), {}, "line 3: 'repair it' in column 5"),
+        (FORMATS["no header"], {"taxon": 9606}, "states no taxon"),
+        (FORMATS["gpad 2.0"].replace("0000314", "0009999"), {"evidence": "IDA"}, "ECO:0009999"),
+        (f"DB\tP1\t{DEATH}\n", {}, "which column is the entity"),
+    ],
+)
+def test_errors_say_why(go, write, text, filters, message):
+    with pytest.raises(OntosimError, match=message):
+        read_annotations(write("genes.txt", text), go, **filters)
+
+
+def test_a_cut_off_archive_is_an_error(go, write):
+    packed = gzip.compress((GAF * 3000).encode())
+    with pytest.raises(FileError, match="cut off"):
+        read_annotations(write("x.gaf.gz", packed[: len(packed) // 2]), go)
+
+
+def test_taxa_are_not_pooled_unless_asked(go, write):
+    path = write(
+        "x.gaf", GAF.replace("IMP\t\tP\t\t\tprotein\ttaxon:1", "IMP\t\tP\t\t\tgene\ttaxon:2")
+    )
+    with pytest.raises(OntosimError, match=r"2 taxa \(1, 2\)"):
+        information_content(go, "corpus", corpus=read_annotations(path, go))
+    pooled = information_content(go, "corpus", corpus=read_annotations(path, go), pool_taxa=True)
+    one = information_content(go, "corpus", corpus=read_annotations(path, go, taxon="taxon:1"))
+    assert (pooled[REPAIR], one[REPAIR]) == (approx(log(2)), 0)
+
+
+def test_groups_pool_their_members_concepts(go, gaf, write):
+    genes = read_annotations(gaf, go)
+    for source in (
+        {"both": ["NA", "P2"], "one": ["P2"]},
+        write("x.gmt", "both\t\tNA\tP2\none\t\tP2\n"),
+        write("x.csv", "gene,cluster\nNA,both\nP2,both\nP2,one\n"),
+    ):
+        assert dict(ontosim.read_groups(source, genes)) == {"both": GENES["P1"], "one": GENES["P2"]}
+    similarity = Similarity(go).over(genes)
+    assert similarity(["NA", "P2"], ["P2"]) == similarity("P1", "P2")
+    with pytest.raises(OntosimError, match="P9"):
+        ontosim.read_groups({"g": ["P9", "P1"]}, genes)
+    assert ontosim.read_groups({"g": ["P9", "P1"]}, genes, missing="skip").report.unresolved == (
+        "P9",
+    )
+
+
+def test_things_made_for_another_taxonomy_are_refused(go, animals):
+    with pytest.raises(OntosimError, match="Use one taxonomy for both"):
+        Similarity(go, ic=information_content(animals))
+    with pytest.raises(OntosimError, match="Use one taxonomy for both"):
+        Similarity(go).over(read_annotations(GENES, go.within("BP")))
+
+
+class TestCorpusIC:
+    def ic(self, taxonomy, corpus, **params):
+        return information_content(taxonomy, "corpus", corpus=corpus, **params)
+
+    def test_a_count_is_added_once_however_many_routes_it_has(self, animals):
+        ic = self.ic(animals, ontosim.read_counts({"bat": 6, "dog": 4}, animals))
+        assert (ic["animal"], ic["mammal"]) == (0, 0)
+        assert (ic["flier"], ic["cat"]) == approx((-log(6 / 10), -log(1 / 10)))
+
+    def test_the_unseen_count_as_the_smallest_seen_if_that_is_below_one(self, animals):
+        ic = self.ic(animals, ontosim.read_counts({"bat": 0.25, "dog": 1.75}, animals))
+        assert ic["cat"] == ic["bat"] == approx(log(8))
+
+    def test_smoothing(self, animals):
+        ic = self.ic(animals, ontosim.read_counts({"dog": 3}, animals), smoothing=1)
+        assert ic["mammal"] == approx(-log((3 + 4) / (3 + 7)))
+
+    def test_rows_or_entities(self, animals):
+        pets = read_annotations({"p": ["dog", "cat"], "q": ["owl"]}, animals)
+        assert self.ic(animals, pets)["mammal"] == approx(-log(1 / 2))
+        assert self.ic(animals, pets, count="rows")["mammal"] == approx(-log(2 / 3))
+
+    def test_wordnet_has_counts_of_its_own_and_go_has_none(self, wordnet, go):
+        ic = information_content(wordnet, "corpus")
+        assert 0 == ic["entity.n.01"] < ic["animal.n.01"] < ic["dog.n.01"] < ic["beagle.n.01"]
+        with pytest.raises(OntosimError, match="needs annotations or counts"):
+            Similarity(go, ic="corpus")
+
+    def test_text(self, wordnet, write):
+        path = write("text.txt", "Two hot dogs?\n\nNo: an aardvark ate a hot\ndog. AARDVARKS do.")
+        senses = len(wordnet.senses("aardvark")), len(wordnet.senses("hot dog"))
+        assert senses == (1, 3)
+        split, whole = (ontosim.count_words(path, wordnet, split=s) for s in (True, False))
+        assert (split["aardvark.n.01"], whole["aardvark.n.01"]) == (2, 2)
+        assert (split["hotdog.n.02"], whole["hotdog.n.02"]) == (approx(2 / 3), 2)

@@ -1,0 +1,159 @@
+import json
+import os
+import pty
+import subprocess
+import sys
+
+import pytest
+from numpy.testing import assert_array_equal
+
+import ontosim
+from ontosim import Similarity
+from samples import GAF, OBO
+
+A, B, C = "GO:0006915", "GO:0012501", "GO:0006281"
+COMMAND = [sys.executable, "-m", "ontosim"]
+
+
+def rows(output):
+    return [line.split("\t") for line in output.splitlines()]
+
+
+def on_a_terminal(*arguments):
+    main, terminal = pty.openpty()
+    environment = os.environ | {"TERM": "xterm", "COLUMNS": "150"}
+    process = subprocess.Popen(arguments, stdout=terminal, stderr=terminal, env=environment)
+    os.close(terminal)
+    shown = b""
+    with os.fdopen(main, "rb", 0) as screen, pytest.raises(OSError):
+        while True:
+            shown += screen.read(4096)
+    process.wait()
+    return shown.decode()
+
+
+def test_compare(run, go):
+    status, out, err = run("compare", "go", A, B, "--measure", "wang")
+    assert (status, err) == (0, "")
+    assert rows(out) == [["left", "right", "score"], [A, B, repr(Similarity(go, "wang")(A, B))]]
+
+
+def test_words_name_their_best_senses(run):
+    (result,) = json.loads(run("compare", "wordnet", "coast", "shore", "--json")[1])["results"]
+    assert (result["left_sense"], result["right_sense"]) == ("seashore.n.01", "shore.n.01")
+    assert rows(run("compare", "wordnet", "seashore.n.01", "shore")[1])[1][-1] == repr(
+        result["score"]
+    )
+    assert (
+        "most informative common ancestor\tshore.n.01"
+        in run("explain", "wordnet", "coast", "shore")[1]
+    )
+
+
+def test_genes_get_a_line_of_report(run, yeast):
+    status, out, err = run("compare", "go", "CDC28", "CLN2", "-a", "yeast", "-n", "BP")
+    assert (status, float(rows(out)[1][2])) == (
+        0,
+        Similarity(yeast.taxonomy).over(yeast)("CDC28", "CLN2"),
+    )
+    assert err.count("\n") == 1
+    assert "rows kept" in err
+
+
+def test_matrix_pairs_neighbors_and_nearest(run, write, go, tmp_path):
+    terms, similarity = write("terms.txt", f"{A}\n{B}\n{C}\n"), Similarity(go)
+    expected = similarity.matrix([A, B, C])
+    for name in ("x.tsv", "x.zarr"):
+        assert run("matrix", "go", terms, "-o", tmp_path / name) == (0, "", "")
+        assert_array_equal(ontosim.read_matrix(tmp_path / name), expected)
+    assert_array_equal(ontosim.read_matrix(write("y", run("matrix", "go", terms)[1])), expected)
+    assert json.loads(run("matrix", "go", terms, "--distances", "--json")[1])["values"][0][0] == 0
+    assert rows(run("neighbors", "go", terms, "-k", "1")[1])[1] == [A, B, repr(expected[A, B])]
+    assert rows(run("nearest", "go", A, "-k", "1")[1])[1][0] == similarity.nearest(A)[0].id
+    status, out, err = run(
+        "pairs", "go", write("p.csv", f"{A},{B}\n{A},GO:1234\n"), "--missing", "nan"
+    )
+    assert (status, [row[2] for row in rows(out)]) == (0, ["score", repr(expected[A, B]), "nan"])
+    assert "NaN for GO:1234" in err
+
+
+def test_entities_groups_and_corpus_ic(run, write):
+    genes = ["-a", write("x.gaf", GAF), "--ic", "corpus"]
+    assert rows(run("nearest", "go", A, C, *genes)[1])[1] == ["P1", "NA", "1.0"]
+    assert rows(run("ic", "go", C, *genes, "--exclude-evidence", "IMP")[1])[1][2] == "0.0"
+    groups = write("g.gmt", "one\t\tP1\ntwo\t\tP1\tP2\n")
+    assert rows(run("compare", "go", "one", "two", *genes, "--groups", groups)[1])[1][2] == "1.0"
+    assert rows(run("explain", "go", "P1", "P2", *genes)[1])[2][:2] == [
+        "P1",
+        f"{A} apoptotic process",
+    ]
+
+
+def test_an_obsolete_id_is_replaced_with_a_note(run, write):
+    assert "EX:4 is obsolete; using EX:2" in run("compare", write("x.obo", OBO), "EX:4", "EX:1")[2]
+
+
+def test_info_search_and_list(run, write):
+    info = json.loads(
+        run("info", write("x.obo", OBO + "\n[Term]\nid: X:1\nis_a: X:1\n"), "--json")[1]
+    )
+    assert info["dropped"] == {"obsolete concepts": 1, "self-loops": 1}
+    assert (info["release"], info["roots"]) == ("2024-05-06", ["EX:1", "X:1"])
+    assert rows(run("search", "go", "dna repair")[1])[1][0] == C
+    assert {row[0] for row in rows(run("list", "ic")[1])[1:]} == {"IC provider"}
+    assert all(run(command, "--help")[0] == 0 for command in ontosim.available("command"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["compare", "absent.obo", A, B], "absent.obo: there is no such file"),
+        (["compare", "go", A, "GO:1234567"], "'GO:1234567' is not in go 2026-03-25"),
+        (["compare", "wordnet", "coast", "shoree"], "Did you mean shore"),
+        (["compare", "go", A, B, "-m", "nope"], "Unknown measure 'nope'"),
+        (["compare", "go", A, B, "-p", "k=1"], "Unknown parameter 'k'"),
+        (["compare", "go", A, B, "-p", "k"], "name=value"),
+        (["compare", "go", A, B, "--combine", "nope"], "Unknown combiner"),
+        (["compare", "go", A, B, "--relations", "is_a,eats"], "Unknown relation 'eats'"),
+        (["compare", "go", A, B, "--taxon", "1"], "--taxon needs --annotations"),
+        (["compare", "go", A, B, "-o", "absent/x.tsv"], "folder absent does not exist"),
+        (["nearest", "go", A, B], "needs --annotations"),
+        (["matrix", "go", "."], "cannot be read"),
+        (["list", "nope"], "Unknown kind"),
+    ],
+)
+def test_bad_input_ends_with_status_2_and_one_message(run, arguments, message):
+    status, out, err = run(*arguments)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert message in err
+
+
+def test_a_failed_run_leaves_the_output_as_it_was(run, write):
+    output = write("x.tsv", "old")
+    assert run("matrix", "go", write("terms.txt", f"{A}\nGO:1234567\n"), "-o", output)[0] == 2
+    assert output.read_text() == "old"
+
+
+def test_a_closed_pipe_ends_quietly():
+    process = subprocess.Popen(
+        [*COMMAND, "ic", "go"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    )
+    assert process.stdout.readline() == b"id\tlabel\tic\n"
+    process.stdout.close()
+    assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_labels_stay_text_on_a_terminal(write):
+    path = write(
+        "x.obo", OBO.replace("name: place", "name: [red]x[/bold] :smile: \x1b]0;title\x07")
+    )
+    shown = on_a_terminal(*COMMAND, "ic", path)
+    assert r"[red]x[/bold] :smile: \x1b]0;title\x07" in shown
+    assert "\x1b]" not in shown + on_a_terminal(*COMMAND, "ic", path, "\x1b]0;x\x07")
+
+
+def test_long_work_shows_a_progress_bar():
+    code = "from ontosim.cli import console, main; console._PATIENCE = 0; main()"
+    assert "Scoring" in on_a_terminal(
+        sys.executable, "-c", code, "neighbors", "go", "-n", "MF", "--threshold", "2"
+    )

@@ -1,0 +1,169 @@
+"""Lists and tables as people save them."""
+
+import io
+import sys
+
+import pytest
+
+import ontosim
+from ontosim import FileError, OntosimError, information_content
+from ontosim.corpus.requests import read_ids, read_pairs
+
+A, B, C = "GO:0006915", "GO:0012501", "GO:0006281"
+
+
+def saved(
+    header, rows, *, separator=",", title="", quote="", newline="\n", encoding="utf-8", pad=""
+):
+    def cell(value):
+        text = str(value).replace(".", ",") if separator == ";" and type(value) is float else value
+        return f"{pad}{quote}{text}{quote}{pad}"
+
+    lines = [separator.join(map(cell, row)) for row in ([header] if header else []) + rows]
+    return newline.join([*filter(None, [title]), *lines, ""]).encode(encoding)
+
+
+WAYS = [
+    {},
+    {"separator": "\t"},
+    {"separator": ";", "encoding": "cp1252", "newline": "\r\n"},
+    {"separator": "\t", "encoding": "utf-16", "newline": "\r\n"},
+    {"encoding": "utf-8-sig", "quote": '"'},
+    {"newline": "\r"},
+    {"newline": "\n\n,,\n"},
+    {"pad": " "},
+    {"title": "Données de l'étude (spring 2024)"},
+    {"title": "My export;;\n", "separator": ";"},
+    {"title": "# a comment"},
+]
+
+
+@pytest.fixture(params=[(way, header) for way in WAYS for header in (True, False)], ids=str)
+def table(request, write):
+    way, with_header = request.param
+    return lambda header, rows: write("table.csv", saved(header * with_header, rows, **way))
+
+
+def test_id_lists(table, go):
+    path = table(["GO ID"], [[A], ["go:0012501"], ["GO_0006281"]])
+    assert [*map(go.resolve, read_ids(path, go.resolver.knows))] == [A, B, C]
+
+
+def test_gene_lists(table):
+    genes = ["NA", "MARCH1", "nan"]
+    assert read_ids(table(["Symbol"], [[gene] for gene in genes]), genes.__contains__) == genes
+
+
+def test_pair_lists(table, go):
+    pairs = read_pairs(table(["Term 1", "Term 2"], [[A, B], [C, A]]), go.resolver.knows)
+    assert (pairs.cells("first id"), pairs.cells("second id")) == ([A, C], [B, A])
+
+
+def test_ratings(table, animals):
+    rows = [["dog", "cat", 3.5], ["owl", "cat", 0.25], ["bat", "owl", 2.0]]
+    ratings = ontosim.evaluate(
+        animals, table(["Word 1", "Word 2", "Human (mean)"], rows), "lin"
+    ).ratings
+    assert [*map(list, zip(*ratings[1:4], strict=True))] == rows
+
+
+def test_counts_and_ic(table, animals):
+    path = table(["concept", "value"], [["dog", 1.5], ["cat", 2.25], ["owl", 4.0]])
+    assert ontosim.read_counts(path, animals)["mammal"] == 3.75
+    assert information_content(animals, "table", values=path, unlisted="inherit")["cat"] == 2.25
+
+
+def test_edges(table):
+    taxonomy = ontosim.load(
+        table(["Child", "Parent"], [["éclair", "cake"], ["NA", "Cake"], ["cake", "food"]])
+    )
+    assert taxonomy.children("cake") == ("NA", "éclair")
+    assert len(taxonomy) == 4
+
+
+def test_entity_term_tables(table, go):
+    path = table(["Gene", "Term"], [["NA", A], ["NA", "GO_0012501"], ["Müller", C]])
+    assert dict(ontosim.read_annotations(path, go)) == {"NA": (A, B), "Müller": (C,)}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (f"{A}, {B}, {C}", [A, B, C]),
+        (f"{A} {B}\n", [A, B]),
+        (f"{A} apoptotic process\n{C} DNA repair\n", [A, C]),
+        (f"{A}\tapoptotic process\n", [A]),
+        (f",term\n0,{A}\n1,{B}\n", [A, B]),
+        (f'"x"\n"1" "{A}"\n"2" "{B}"\n', [A, B]),
+        (f"rank;Begriff\n1;{A}\n2;{B}\n", [A, B]),
+        (f"GO:000691x\n{A}\n", ["GO:000691x", A]),
+        (f"term\nnot a label\n{A}\n{B}\n", ["not a label", A, B]),
+        (f"GO:000691\n{A}\n{B}\n", ["GO:000691", A, B]),
+        ("apoptotic proces\nDNA repair\n", ["apoptotic proces", "DNA repair"]),
+        (
+            "regulation of cell shape\nmRNA splicing, via spliceosome\n",
+            None,
+        ),
+    ],
+)
+def test_other_shapes_of_list(go, write, text, expected):
+    assert read_ids(write("x.txt", text), go.resolver.knows) == (expected or text.splitlines())
+
+
+def test_unknown_ids_do_not_move_the_columns(go, write):
+    for row in (["GO:9999999", A, "DNA repair"], ["no such label", A]):
+        pairs = read_pairs(write("x.tsv", "\t".join(row)), go.resolver.knows)
+        assert pairs.cells("first id") + pairs.cells("second id") == row[:2]
+
+
+def test_a_mistyped_first_gene_is_no_header(write):
+    assert read_ids(write("x.txt", "TP35\nMDM2\n"), "MDM2".__eq__) == ["TP35", "MDM2"]
+
+
+def test_standard_input(go, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(f"{A}\n{B}".encode("utf-16"))))
+    assert read_ids("-", go.resolver.knows) == [A, B]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "parent,child\ntop,a\na,b\n",
+        "id,name,parent\ntop,Top,\na,A,top\nb,B,a\n",
+        "a\tis_a\ttop\nb\tpart of\ta\n",
+        "child,parent\ntop,NULL\na,top\nb,a\n",
+    ],
+)
+def test_other_shapes_of_edge_table(write, text):
+    taxonomy = ontosim.load(write("x.csv", text))
+    assert (list(taxonomy), taxonomy.ancestors("b")) == (["a", "b", "top"], ("a", "top"))
+
+
+def test_an_unknown_header_of_an_edge_table_is_not_taken_for_an_edge(write):
+    with pytest.raises(FileError, match="a header or an edge"):
+        ontosim.load(write("x.csv", "Art;Gattung\na;top\nb;top\nc;a\n"))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ('dog,"1,234"\ncat,"1,000,000"\n', 1_001_234),
+        ("dog;1.234,5\ncat;2\n", 1236.5),
+        ("dog\t1 234\ncat\t1e2\n", 1334),
+        ("dog 3\ncat 4\n", 7),
+        ("dog;1,234\ncat;2\n", "line 1: '1,234' could be a decimal or thousands"),
+        ("dog;1.234\ncat;2\n", "could be a decimal or thousands"),
+        ("dog;1,5\ncat;2.5\n", "line 2: '2.5' is not written like"),
+        ("dog,1,5\ncat,2,5\n", "line 1: too many cells"),
+        ("concept,count\ndog,1\ncat,many\n", "line 3: 'many' is not a number"),
+        ("dog,many\ncat,1\nowl,1\n", "line 1: 'many' is not a number"),
+        ('dog,1\n"cat,2\nowl,3\n', "line 2: a quotation mark is never closed"),
+        ("dog,1\ndgo,2\n", "'dgo' is not in"),
+    ],
+)
+def test_numbers(animals, write, text, expected):
+    if isinstance(expected, str):
+        with pytest.raises(OntosimError, match=expected):
+            ontosim.read_counts(write("x.csv", text), animals)
+    else:
+        assert ontosim.read_counts(write("x.csv", text), animals)["mammal"] == expected
