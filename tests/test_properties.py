@@ -11,6 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import ontosim
 from ontosim import Similarity
+from ontosim.arrays import acceleration
 from ontosim.engine import grid, lists, scorer, set_kernels, set_scorer
 from ontosim.testing import random_records, taxonomy_of
 from plain import Plain, combine
@@ -32,12 +33,22 @@ def lopsided(p):
     return p.divide(p.shared_ic, p.a.ic)
 
 
+@pytest.fixture(autouse=True, scope="module")
+def _numpy_by_default():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(acceleration, "BREAK_EVEN", float("inf"))
+        yield
+
+
 @contextmanager
 def tiny_tiles():
-    """Make small inputs take the paths of large ones."""
+    """Make small inputs take the paths of large ones, the compiled loops included."""
     with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(acceleration, "BREAK_EVEN", 0)
         patch.setattr(grid, "TILE_CELLS", 12)
         patch.setattr(grid, "STRIP_CELLS", 60)
+        patch.setattr(grid, "_GENERAL", 2)
+        patch.setattr(scorer, "_PANEL_ROWS", 7)
         patch.setattr(lists, "_ENTRIES", 200)
         patch.setattr(lists, "_MANY_PAIRS", 1)
         patch.setattr(scorer, "_LIST_PAIRS", 100)

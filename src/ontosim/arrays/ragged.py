@@ -11,6 +11,9 @@ from typing import Any
 import numpy as np
 
 from ontosim.arrays import Array
+from ontosim.arrays.acceleration import compiled_for
+
+_SIGNS: dict[np.ufunc, int] = {np.maximum: 1, np.minimum: -1, np.add: 0}
 
 
 def spans(starts: Array, sizes: Array) -> Array:
@@ -149,23 +152,26 @@ class Ragged:
         return csr_array(parts, shape=(len(self), width))
 
     @cached_property
-    def slots(self) -> tuple[Array, list[Array]]:
+    def _slots(self) -> tuple[Array, list[Array]]:
         """The lists from longest to shortest, and their first items, second items and so on."""
         order = np.argsort(-self.sizes, kind="stable")
         starts, sizes = self.bounds[order], self.sizes[order]
         longer = np.searchsorted(-sizes, -np.arange(sizes[0]))
         return order, [self.items[starts[:count] + slot] for slot, count in enumerate(longer)]
 
-    def reduce_rows(self, how: np.ufunc, table: Array) -> Array:
+    def reduce_rows(self, how: np.ufunc, table: Array, out: Array | None = None) -> Array:
         """Reduce, for each list, the rows of the table that it names. No list may be empty."""
-        if how is np.add:
-            result: Array = self.sparse(np.ones(len(self.items), table.dtype), len(table)) @ table
-            return result
-        order, slots = self.slots
-        best = table.take(slots[0], axis=0)
-        for slot in slots[1:]:
-            longer = best[: len(slot)]
-            how(longer, table.take(slot, axis=0), out=longer)
-        result = np.empty_like(best)
-        result[order] = best
-        return result
+        out = np.empty((len(self), table.shape[1]), table.dtype) if out is None else out
+        if how in _SIGNS and (compiled := compiled_for(len(self.items) * table.shape[1])):
+            items = self.items.astype(np.int32, copy=False)
+            compiled.reduce_rows(_SIGNS[how], self.bounds, items, table, out)
+        elif how is np.add:
+            out[:] = self.sparse(np.ones(len(self.items), table.dtype), len(table)) @ table
+        else:
+            order, slots = self._slots
+            best = table.take(slots[0], axis=0)
+            for slot in slots[1:]:
+                longer = best[: len(slot)]
+                how(longer, table.take(slot, axis=0), out=longer)
+            out[order] = best
+        return out

@@ -63,7 +63,7 @@ class Strings:
 
     def take(self, places: Array | list[int]) -> list[str]:
         """The strings at these places."""
-        source = self.all if len(places) * 20 > len(self) else self
+        source = self.all if len(places) * 50 > len(self) or "all" in vars(self) else self
         return [source[place] for place in np.asarray(places, np.int64).tolist()]
 
     def find(self, text: str) -> list[int]:

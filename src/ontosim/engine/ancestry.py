@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ontosim.arrays import Array
-from ontosim.arrays.ragged import Ragged, distinct, slices_by_cost
+from ontosim.arrays.ragged import Ragged, distinct, offsets, slices_by_cost
 from ontosim.engine.memo import lazy
 from ontosim.taxonomy.nodes import Nodes
 
@@ -40,6 +40,10 @@ class Ancestry:
     @lazy
     def sizes(self) -> Array:
         return self.closure.sizes[self.rows]
+
+    @lazy
+    def bounds(self) -> Array:
+        return offsets(self.sizes)
 
     @lazy
     def positions(self) -> Array:

@@ -1,119 +1,82 @@
-"""The kernel for a matrix: all rows against one strip of columns, handed out in tiles."""
+"""The kernel for a matrix: some rows against one strip of columns, handed out in tiles.
+
+A small job is done with NumPy and SciPy, through tables with a row for every ancestor. A large one
+is done with compiled loops, which need a table only for the ancestors that many columns share.
+"""
 
 from __future__ import annotations
 
 import math
-import threading
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
 
 import numpy as np
 
 from ontosim.arrays import Array
-from ontosim.arrays.ragged import Ragged, offsets, renumber, slices
+from ontosim.arrays.acceleration import compiled_for
+from ontosim.arrays.ragged import Ragged, offsets, slices
 from ontosim.engine.ancestry import Ancestry, Credit
 from ontosim.engine.kernel import Contest
 from ontosim.engine.memo import Memo, lazy
+from ontosim.engine.sweep import Sweep
 from ontosim.taxonomy.nodes import Nodes
+
+T = TypeVar("T")
 
 TILE_CELLS = 2**18
 """Formulas run on this many pairs at once, so that their temporaries stay in the cache."""
-STRIP_CELLS = 2**23
-"""The size of a table with a row per ancestor and a column per column of the strip."""
-
-
-class Sweep:
-    """Fills a table of best common ancestors from the top down.
-
-    A node shares with a column what its parents share with it, and itself if it is one of the
-    column's ancestors. So its row is the maximum of its parents' rows, with a few cells raised.
-    """
-
-    def __init__(self, nodes: Nodes, needed: Array) -> None:
-        self._steps, self._spare = nodes.steps, threading.local()
-        # Within a level, nodes with more parents come first: the k-th parents then form a prefix.
-        order = needed[np.lexsort((-nodes.parents.sizes[needed], nodes.depth[needed]))]
-        self.place = np.full(len(nodes), -1, np.int64)
-        self.place[order] = np.arange(len(order))
-        depth = nodes.depth[order]
-        self._starts = np.searchsorted(depth, np.arange(depth[-1] + 2))
-        parents = nodes.parents.take(order)
-        parents = Ragged(parents.bounds, self.place[parents.items])
-        self._levels = [
-            (slice(start, stop), parents.part(slice(start, stop)).slots[1])
-            for start, stop in pairwise(self._starts.tolist())
-        ]
-
-    def table(self, contest: Contest, columns: Ancestry) -> Array:
-        width, row = len(columns), self.place[columns.ancestors]
-        used = np.flatnonzero(row >= 0)
-        used = used[np.argsort(row[used])]
-        cells = row[used] * width + columns.owners[used]
-        values = contest.weights[columns.ancestors[used]]
-        if contest.by_steps:
-            values -= self._steps[columns.positions[used]]
-        cuts = pairwise(row[used].searchsorted(self._starts).tolist())
-
-        # Each thread keeps its memory from strip to strip: fresh pages cost as much as the sweep.
-        size, spare = self._starts[-1] * width, vars(self._spare).setdefault("tables", {})
-        if len(spare.get(contest, ())) < size:
-            spare[contest] = np.empty(size, contest.weights.dtype)
-        flat = spare[contest][:size]
-        table = flat.reshape(-1, width)
-        for (rows, slots), (low, high) in zip(self._levels, cuts, strict=True):
-            level, above = table[rows], table[: rows.start]
-            if not slots:
-                level.fill(contest.floor)
-            else:
-                above.take(slots[0], axis=0, out=level, mode="clip")
-                for slot in slots[1:]:
-                    part = level[: len(slot)]
-                    np.maximum(part, above.take(slot, axis=0), out=part)
-                if contest.by_steps:
-                    level -= 1
-            np.maximum.at(flat, cells[low:high], values[low:high])
-        return table
+STRIP_CELLS = 2**22
+"""The most that a table for one strip may hold."""
+_WIDTH = 4096
+_GENERAL = 64
+"""An ancestor of more than one column in this many is quicker as a row than as a list."""
 
 
 class Grid:
     """What all strips of a matrix have in common: its rows."""
 
-    def __init__(self, nodes: Nodes, rows: Ancestry) -> None:
-        self.nodes, self.rows = nodes, rows
-        self._needed = rows.rows if rows.concepts is None else nodes.with_ancestors(rows.rows)
-        self._memo = Memo()
+    def __init__(self, nodes: Nodes, rows: Ancestry, columns: int) -> None:
+        self.nodes, self.rows, self._memo = nodes, rows, Memo()
+        self.compiled = compiled_for(int(rows.sizes.sum()) * columns)
+        self.needed = np.zeros(len(nodes), bool)
+        """Which nodes are ancestors of a row."""
+        for part in slices(len(rows), _WIDTH):
+            self.needed[rows[part].ancestors] = True
 
     @property
     def sweep(self) -> Sweep:
-        return self._memo.get("sweep", lambda: Sweep(self.nodes, self._needed))
+        return self._memo.get("sweep", lambda: Sweep(self.nodes, np.flatnonzero(self.needed)))
 
-    def strips(self, columns: Ancestry, height: int = 0) -> list[slice]:
+    def strips(self, columns: Ancestry, height: int = 1) -> list[slice]:
         """Cut the columns evenly, so that no table of a strip, or of this height, is too large."""
-        for_sweep = STRIP_CELLS / max(len(self._needed), len(self.rows), height)
-        # A table for sums has a row for each ancestor of each column, or for each node.
-        for_sums = max((STRIP_CELLS / columns.sizes.mean()) ** 0.5, STRIP_CELLS / len(self.nodes))
-        count = math.ceil(len(columns) / max(min(for_sweep, for_sums), 1))
-        return slices(len(columns), math.ceil(len(columns) / count))
+        tall = int(self.needed.sum())
+        if self.compiled:
+            tall = min(tall, int(_GENERAL * columns.sizes.mean()))
+        width = min(STRIP_CELLS // max(tall, height), max(_WIDTH, STRIP_CELLS // len(self.rows)))
+        return slices(
+            len(columns), math.ceil(len(columns) / math.ceil(len(columns) / (width or 1)))
+        )
 
     def tiles(self, columns: Ancestry) -> Iterator[tuple[slice, Tile]]:
         strip, height = _Strip(self, columns), max(TILE_CELLS // len(columns), 1)
         parts = self._memo.get(
             height, lambda: [(rows, self.rows[rows]) for rows in slices(len(self.rows), height)]
         )
-        return ((rows, Tile(strip, left)) for rows, left in parts)
+        kind = CompiledTile if self.compiled else Tile
+        return ((rows, kind(strip, left)) for rows, left in parts)
 
 
 class _Strip:
-    """Tables for some columns, each computed when the first tile asks for it."""
+    """Some columns, and what the first tile computes about them for the others."""
 
     def __init__(self, grid: Grid, columns: Ancestry) -> None:
         self.grid, self.columns = grid, columns
-        self._tables: dict[object, Array] = {}
+        self._known: dict[object, Any] = {}
 
-    def best(self, contest: Contest) -> Array:
-        if contest not in self._tables:
-            self._tables[contest] = self.grid.sweep.table(contest, self.columns)
-        return self._tables[contest]
+    def once(self, key: object, compute: Callable[[], T]) -> T:
+        if key not in self._known:
+            self._known[key] = compute()
+        return self._known[key]
 
     @lazy
     def is_column(self) -> Array:
@@ -122,21 +85,17 @@ class _Strip:
         return marks
 
     @lazy
-    def place(self) -> Array:
-        """Each node's row in the tables of ``credited``, or -1 if no column is under it."""
-        nodes = renumber(self.columns.ancestors, len(self.grid.nodes))[0]
-        place = np.full(len(self.grid.nodes), -1, np.int32)
-        place[nodes] = np.arange(len(nodes))
-        return place
+    def shared(self) -> Array:
+        """The places of the columns' ancestors that a row has too, in order of node."""
+        places = np.flatnonzero(self.grid.needed[self.columns.ancestors])
+        return places[np.argsort(self.columns.ancestors[places], kind="stable")]
 
-    def credited(self, credit: Credit, with_values: bool) -> Array:
-        """Ancestors by columns: the credit, or 1, where the column has that ancestor."""
-        key, columns = credit if with_values else None, self.columns
-        if key not in self._tables:
-            rows = self.place[columns.ancestors]
-            table = self._tables[key] = np.zeros((rows.max() + 1, len(columns)), credit.dtype)
-            table[rows, columns.owners] = credit.of(columns) if with_values else 1
-        return self._tables[key]
+    @lazy
+    def below(self) -> Ragged:
+        """For each node, the columns at or under it. Its items go with those of ``shared``."""
+        sizes = np.bincount(self.columns.ancestors[self.shared], minlength=len(self.grid.nodes))
+        columns = self.columns.owners[self.shared]
+        return Ragged(offsets(sizes).astype(np.uint64), columns.astype(np.uint32))
 
 
 class Tile:
@@ -151,20 +110,61 @@ class Tile:
 
     def same(self) -> tuple[Array, ...]:
         rows = np.flatnonzero(self._strip.is_column.take(self.left.rows))
-        row, column = np.nonzero(self.left.rows[rows, None] == self.right.rows)
+        cells = np.flatnonzero(self.left.rows[rows, None] == self.right.rows)
+        row, column = np.divmod(cells, len(self.right))
         return rows[row], column
 
     def best(self, contest: Contest) -> Array:
-        return self._strip.best(contest).take(self._strip.grid.sweep.place[self.left.rows], axis=0)
+        sweep = self._strip.grid.sweep
+        table = self._strip.once(contest, lambda: sweep.table(contest, self.right))
+        return table.take(sweep.place[self.left.rows], axis=0)
 
-    @lazy
-    def _shared(self) -> tuple[Ragged, Array]:
-        """The rows' ancestors that any column has, and which of all their ancestors those are."""
-        rows = self._strip.place.take(self.left.ancestors)
-        keep = rows >= 0
-        return Ragged(offsets(self.left.sizes), rows).where(keep), keep
+    def _factors(self, credit: Credit, on_left: bool) -> tuple[Array, Array]:
+        """A total is a product, of rows by ancestors and ancestors by columns. One side has 1s."""
+        strip = self._strip
+        if on_left:
+            ones = strip.once("ones", lambda: np.ones(len(strip.shared), credit.dtype))
+            return credit.of(self.left), ones
+        ones = np.ones(len(self.left.ancestors), credit.dtype)
+        return ones, strip.once(credit, lambda: credit.of(self.right)[strip.shared])
 
     def total(self, credit: Credit, on_left: bool) -> Array:
-        (lists, keep), table = self._shared, self._strip.credited(credit, not on_left)
-        values = credit.of(self.left)[keep] if on_left else np.ones(len(lists.items), credit.dtype)
-        return lists.sparse(values, len(table)) @ table
+        strip, (mine, theirs) = self._strip, self._factors(credit, on_left)
+        used = strip.below.sizes > 0
+        place = strip.once("place", lambda: np.where(used, used.cumsum() - 1, -1).astype(np.int32))
+
+        def dense() -> Array:
+            table = np.zeros((used.sum(), len(self.right)), credit.dtype)
+            table[place[self.right.ancestors[strip.shared]], strip.below.items] = theirs
+            return table
+
+        table, rows = strip.once(("dense", on_left or credit), dense), place[self.left.ancestors]
+        lists = Ragged(self.left.bounds, rows).where(rows >= 0)
+        return lists.sparse(mine[rows >= 0], len(table)) @ table
+
+
+class CompiledTile(Tile):
+    def best(self, contest: Contest) -> Array:
+        strip, left, nodes = self._strip, self.left, self._strip.grid.nodes
+
+        def offers() -> tuple[tuple[Array, ...], tuple[Array, ...]]:
+            below = strip.below
+            sweep = Sweep(nodes, np.flatnonzero(below.sizes * _GENERAL > len(self.right)))
+            rare = below.bounds, below.items, contest.offers(self.right, strip.shared, nodes.steps)
+            return (sweep.place, sweep.table(contest, self.right)), rare
+
+        costs = (nodes.steps[left.positions] * contest.by_steps).astype(contest.weights.dtype)
+        out = np.full(self.shape, contest.floor, costs.dtype)
+        lists, parents = (left.bounds, left.ancestors, costs), nodes.parents
+        strip.grid.compiled.best_ancestors(
+            lists, (parents.bounds, parents.items), *strip.once(contest, offers), out
+        )
+        return out
+
+    def total(self, credit: Credit, on_left: bool) -> Array:
+        (mine, theirs), below = self._factors(credit, on_left), self._strip.below
+        out = np.zeros(self.shape, credit.dtype)
+        self._strip.grid.compiled.multiply(
+            self.left.bounds, self.left.ancestors, mine, below.bounds, below.items, theirs, out
+        )
+        return out

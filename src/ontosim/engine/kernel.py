@@ -21,6 +21,11 @@ class Contest:
     floor: float
     by_steps: bool = False
 
+    def offers(self, items: Ancestry, places: Array, steps: Array) -> Array:
+        """The weights at some places of ``items.ancestors``, less the edges up to them."""
+        weights = self.weights[items.ancestors[places]]
+        return weights - steps[items.positions[places]] if self.by_steps else weights
+
 
 class Kernel(Protocol):
     """Some pairs of a left and a right item: a list of them, or a tile of a matrix."""

@@ -75,9 +75,8 @@ class ListKernel:
         best = np.full(self.shape, contest.floor, contest.weights.dtype)
         steps = self._context.taxonomy.nodes.steps
         for batch, met in self.overlaps():
-            values = contest.weights[met.node]
+            values = contest.offers(met.left, met.in_left, steps)
             if contest.by_steps:
-                values -= steps[met.left.positions[met.in_left]]
                 values -= steps[met.right.positions[met.in_right]]
             np.maximum.at(best[batch], met.pair, values)
         return best

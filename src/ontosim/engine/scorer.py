@@ -24,6 +24,7 @@ Items = Any
 """What a scorer compares: an array of concept numbers, or ``Sets``. Both have ``take``."""
 
 _LIST_PAIRS = 2**15
+_PANEL_ROWS = 4096
 
 
 class Formula:
@@ -74,13 +75,16 @@ class Formula:
         return np.concatenate(workers.run(score, slices(len(left), _LIST_PAIRS)))
 
     def over_matrix(self, rows: Ancestry, columns: Ancestry, out: Array, workers: Workers) -> None:
-        grid = Grid(self.context.taxonomy.nodes, rows)
+        """Every strip of every panel of rows is a task."""
 
-        def fill(strip: slice) -> None:
-            self.over_strip(grid, columns[strip], out[:, strip], workers)
-            workers.advance(out[:, strip].size)
+        def fill(task: tuple[Grid, slice, slice]) -> None:
+            grid, panel, strip = task
+            self.over_strip(grid, columns[strip], out[panel, strip], workers)
+            workers.advance(out[panel, strip].size)
 
-        workers.run(fill, grid.strips(columns))
+        nodes, panels = self.context.taxonomy.nodes, slices(len(rows), _PANEL_ROWS)
+        grids = [(Grid(nodes, rows[panel], len(columns)), panel) for panel in panels]
+        workers.run(fill, [(g, panel, strip) for g, panel in grids for strip in g.strips(columns)])
 
     def over_strip(
         self, grid: Grid, columns: Ancestry, out: Array, workers: Workers, flip: bool = False

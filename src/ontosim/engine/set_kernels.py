@@ -86,7 +86,8 @@ class SetGrid:
 
     def _tables(self, first: bool, how: np.ufunc) -> list[Array]:
         own, other = (self.rows, self.columns) if first else (self.columns, self.rows)
-        dtype, grid = self._formula.context.dtype, Grid(own.sets.nodes, other.concepts)
+        dtype = self._formula.context.dtype
+        grid = Grid(own.sets.nodes, other.concepts, len(own.concepts))
         # One allocation, because the system backs only large ones with huge pages.
         whole = np.empty(len(own.concepts) * len(other.sets), dtype)
         height = len(own.concepts)
@@ -100,7 +101,9 @@ class SetGrid:
             for table, cut in zip(tables, other.cuts, strict=True):
                 table[strip] = matches[cut].T
 
-        self._workers.run(fill, grid.strips(own.concepts, len(other.sets)))
+        self._workers.run(
+            fill, grid.strips(own.concepts, max(len(other.sets), len(other.concepts)))
+        )
         return tables
 
 

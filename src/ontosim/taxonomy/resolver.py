@@ -5,8 +5,10 @@ from __future__ import annotations
 import difflib
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import repeat
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -152,7 +154,7 @@ class Resolver:
         found = np.full(len(items), -1, np.int32)
         if len(items) * 500 > len(self._inside) or "_numbers" in vars(self):
             try:
-                found = np.fromiter(map(self._numbers.get, items, repeat(-1)), np.int32, len(items))
+                found = self._look_up(items)
             except TypeError as error:
                 raise OntosimError(
                     f"Expected ids, but got an {error}. To compare sets of concepts, use over()."
@@ -164,6 +166,13 @@ class Resolver:
         if not lenient and (unknown := [text for text, number in others.items() if number < 0]):
             raise self.error(unknown)
         return found
+
+    def _look_up(self, items: Sequence[object]) -> Array:
+        """Exact ids only. A single ``itemgetter`` is twice as quick, but stops at a miss."""
+        if len(items) > 1:
+            with suppress(KeyError):
+                return np.fromiter(itemgetter(*items)(self._numbers), np.int32, len(items))
+        return np.fromiter(map(self._numbers.get, items, repeat(-1)), np.int32, len(items))
 
     @cached_property
     def _numbers(self) -> dict[object, int]:
