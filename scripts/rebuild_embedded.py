@@ -38,7 +38,7 @@ def yeast(path: Path) -> bytes:
     """Distinct rows, NOT rows included, so that their genes stay known."""
     rows = {
         (gene, symbol, term, traits[1], "NOT" * is_negated(traits[0]), traits[3][6:12], db)
-        for db, gene, symbol, term, traits in gaf(Source(path))
+        for (db, gene, symbol), term, traits in gaf(Source(path))
     }
     header = ("gene", "symbol", "term", "evidence", "qualifier", "taxon", "database")
     text = "".join("\t".join(row) + "\n" for row in [header, *sorted(rows)])

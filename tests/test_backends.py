@@ -15,7 +15,7 @@ import rdflib
 import ontosim
 from ontosim import FileError, LimitError, OntosimError, limits
 from ontosim.testing import check_backend
-from samples import JSON_LD, LMF, OBO, OBOGRAPH, OWL, SKOS, wordnet_files
+from samples import JSON_LD, LMF, OBO, OBOGRAPH, OWL, PURL, SKOS, wordnet_files
 
 EDGES = {("EX:2", "EX:1"), ("EX:3", "EX:2")}
 
@@ -96,6 +96,13 @@ def test_skos_in_every_syntax_with_languages_and_xl_labels(write, syntax):
     assert english.parents("brook") == ("http://example.org/river",)
     assert [german.label(id) for id in german] == ["brook", "Fluss", "Wasser"]
     assert english.synonyms("river") == ("stream",)
+
+
+def test_a_few_skos_links_do_not_change_an_ontology(write):
+    skos = "http://www.w3.org/2004/02/skos/core#"
+    graph = rdflib.Graph().parse(data=OWL, format="xml")
+    graph.parse(data=f"<x:a> a <{skos}Concept>. <{PURL}EX_1> <{skos}broader> <{PURL}EX_3>.")
+    assert edges(ontosim.load(graph)) == EDGES
 
 
 def test_a_curie_stands_for_an_iri(write):

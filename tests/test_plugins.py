@@ -48,6 +48,7 @@ def test_functions_work_with_no_packaging(animals):
     letters = Similarity(animals, shared_letters)
     assert letters.nearest("cat", 1) == [("bat", "bat", 2)]
     assert letters.over({"p": ["cat", "dog", "bat"], "q": ["bat"]}, median)("p", "q") == 2
+    assert ontosim.information_content(animals, lambda t: {id: len(id) for id in t})["flier"] == 5
     check_combiner(median, shared_letters)
 
 

@@ -1,12 +1,13 @@
 """``information_content``: running an IC provider and checking what it gives."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
 from ontosim import plugins
 from ontosim.errors import OntosimError, PluginError
+from ontosim.ic.supplied import table
 from ontosim.strategies import ICProvider
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.content import InformationContent
@@ -26,7 +27,12 @@ def information_content(
     strategy = plugins.strategy(ICProvider, provider)
     params = strategy.bind(params)
     with np.errstate(all="ignore"):
-        values = np.asarray(strategy.function(taxonomy, **params), float)
+        given = strategy.function(taxonomy, **params)
+        values = (
+            table(taxonomy, values=given)
+            if isinstance(given, Mapping)
+            else np.asarray(given, float)
+        )
     if values.shape != (len(nodes),):
         raise PluginError(
             f"The IC provider {strategy.name} must give one value for each of taxonomy.nodes "

@@ -163,7 +163,8 @@ def ic_provider(
 ) -> Callable[[F], F]:
     """Declare a function from a ``Taxonomy`` to one value for each of ``taxonomy.nodes``.
 
-    ``nats`` says that the values are -ln of a probability.
+    It may instead return a mapping of id to value. ``nats`` says that the values are -ln of a
+    probability.
     """
     return _declare(
         ICProvider, name, range=range, reference=reference, needs=tuple(needs), nats=nats

@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-import math
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
 
 import numpy as np
 
-from ontosim.analysis.clustering import Clustering, cluster
-from ontosim.analysis.enrichment import Terms, read_terms
-from ontosim.errors import OntosimError, import_extra
+from ontosim.analysis.clustering import cluster
+from ontosim.analysis.enrichment import read_terms
+from ontosim.analysis.grouping import Group, Grouping, Member
+from ontosim.analysis.report import render
+from ontosim.errors import OntosimError
 from ontosim.files.output import atomic_text
 from ontosim.files.source import PathLike
-from ontosim.markup import html_table
 from ontosim.results.columns import save_columns
-from ontosim.results.matrix import Matrix
 from ontosim.similarity import Similarity
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.resolver import SUGGESTED
@@ -24,92 +21,16 @@ from ontosim.taxonomy.resolver import SUGGESTED
 PAGES = (".html", ".htm")
 
 
-class Member(NamedTuple):
-    """A term of a group, and its score against the group's representative."""
-
-    id: str
-    label: str
-    p_value: float
-    score: float
-    rows: tuple[int, ...]
-    """The rows of the input that name it, counted from 0."""
-
-
-class Group(NamedTuple):
-    """Similar terms, with the representative first."""
-
-    number: int
-    namespace: str
-    members: tuple[Member, ...]
-
-    @property
-    def representative(self) -> Member:
-        return self.members[0]
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Reduction:
-    """Groups in order of their representatives, and the rows that name no usable term."""
-
-    groups: list[Group]
-    unknown: dict[int, str]
-    """Why each such row, counted from 0, could not be used."""
-    matrix: Matrix
-    clustering: Clustering
-    terms: Terms = field(repr=False)
-
-    @property
-    def representatives(self) -> list[str]:
-        return [group.representative.id for group in self.groups]
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        return self.clustering.settings
-
-    def columns(self) -> dict[str, list[Any]]:
-        """Every row of the input with all its cells, after what became of it."""
-        names = ["group", "id", "label", "representative", "representative_label", "score", "note"]
-        rows: list[list[Any]] = []
-        for number, _, (first, *others) in self.groups:
-            for member in (first, *others):
-                for row in member.rows:
-                    note = (
-                        "duplicate"
-                        if row != member.rows[0]
-                        else "representative" * (member is first)
-                    )
-                    found = [number, *member[:2], *first[:2], member.score, note]
-                    rows.append(found + self.terms.cells[row])
-        for row, reason in self.unknown.items():
-            rows.append(
-                [0, self.terms.terms[row], "", "", "", math.nan, reason, *self.terms.cells[row]]
-            )
-        for name in self.terms.header:
-            while name in names:
-                name = f"input {name}"
-            names.append(name)
-        return dict(zip(names, map(list, zip(*rows, strict=True)), strict=True))
-
-    def to_pandas(self) -> Any:
-        return import_extra("pandas", "pandas").DataFrame(self.columns())
+class Reduction(Grouping):
+    """The result of ``reduce``."""
 
     def save(self, path: PathLike) -> None:
         """Write a self-contained HTML page, or the table as TSV, CSV, NPZ or Parquet."""
         if Path(path).suffix.lower() not in PAGES:
             return save_columns(path, self.columns(), self.settings)
-        from ontosim.analysis.report import render
-
         page = render(self)
         with atomic_text(path) as file:
             file.write(page)
-
-    def __repr__(self) -> str:
-        return f"<Reduction: {len(self.matrix):,} terms in {len(self.groups):,} groups>"
-
-    def _repr_html_(self) -> str:
-        rows = [(g.number, *g.representative[:3], len(g.members)) for g in self.groups]
-        header = ("group", "representative", "label", "p-value", "terms")
-        return html_table(repr(self).strip("<>"), header, rows)
 
 
 def reduce(

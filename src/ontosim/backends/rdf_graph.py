@@ -74,14 +74,8 @@ class GraphReader:
 
     def records(self) -> Iterator[Record]:
         yield Header(self._release(), self._prefixes | self._idspaces)
-        # A thesaurus may declare a few classes for its own use. They are not its concepts.
-        skos = self._typed(*self._subclasses(SKOS.Concept))
-        classes = self._typed(OWL.Class, RDFS.Class, OWL.DeprecatedClass) - {OWL.Thing, OWL.Nothing}
         broader = [*self._pairs(SKOS.broader), *((c, p) for p, c in self._pairs(SKOS.narrower))]
-        if not skos and not classes:
-            ends = broader or self._pairs(RDFS.subClassOf)
-            skos = {end for pair in ends for end in pair if isinstance(end, URIRef)} - {OWL.Thing}
-        concepts = skos if len(skos) >= len(classes) or (skos and broader) else classes
+        concepts, is_thesaurus = self._concepts(broader)
         obsolete = self._typed(OWL.DeprecatedClass) | {
             subject
             for predicate in self._named("deprecated")
@@ -98,8 +92,24 @@ class GraphReader:
                 yield Obsolete(self._id(node), heirs, others, aliases)
             else:
                 yield self._concept(node, namespace, aliases)
-        for child, parent, relation in self._edges(broader, concepts):
+        for child, parent, relation in self._edges(broader, concepts, is_thesaurus):
             yield Edge(self._id(child), self._id(parent), relation)
+
+    def _concepts(self, broader: list[Any]) -> tuple[set[Any], bool]:
+        """The concepts, and whether SKOS links them.
+
+        A thesaurus may declare a few classes, and an ontology a few SKOS concepts. The larger part
+        is what the file is about. If nothing is declared, whatever is linked counts.
+        """
+        skos = self._typed(*self._subclasses(SKOS.Concept))
+        classes = self._typed(OWL.Class, RDFS.Class, OWL.DeprecatedClass) - {OWL.Thing, OWL.Nothing}
+        below = list(self._pairs(RDFS.subClassOf))
+        own = [node for node in classes if not node.startswith("http://www.w3.org/")]
+        is_thesaurus = len(skos) + len(broader) > len(own) + len(below) * bool(own or not broader)
+        declared = (skos or classes) if is_thesaurus else classes
+        linked = (end for pair in (broader if is_thesaurus else below) for end in pair)
+        named = {end for end in linked if isinstance(end, URIRef)} - {OWL.Thing}
+        return declared or named, is_thesaurus
 
     def _ids(self, node: Any, *predicates: str) -> list[str]:
         return sorted(map(self._id, self._values(node, *predicates)))
@@ -134,14 +144,18 @@ class GraphReader:
             return wanted
         return [text for _, tag, _, text in ranked if tag == ranked[0][1]]
 
-    def _edges(self, broader: list[Any], concepts: set[Any]) -> Iterator[tuple[Any, Any, str]]:
-        for relation, pairs in (("broader", broader), ("related", self._pairs(SKOS.related))):
+    def _edges(
+        self, broader: list[Any], concepts: set[Any], is_thesaurus: bool
+    ) -> Iterator[tuple[Any, Any, str]]:
+        """The other vocabulary's hierarchy gets a name that is not followed by default."""
+        names = ("broader", "rdfs:subClassOf") if is_thesaurus else ("skos:broader", "is_a")
+        for relation, pairs in ((names[0], broader), ("related", self._pairs(SKOS.related))):
             yield from ((child, parent, relation) for child, parent in pairs)
         for child, parent in self._pairs(RDFS.subClassOf):
             if child not in concepts or parent == OWL.Thing:
                 continue
             if not isinstance(parent, BNode):
-                yield child, parent, "is_a"
+                yield child, parent, names[1]
                 continue
             for on in self._values(parent, OWL.onProperty):
                 for target in self._values(parent, OWL.someValuesFrom):

@@ -43,7 +43,7 @@ def _checked(
     """The rows that are no comments, each known to have an entity and something like an id."""
     good: set[str] = set()
     for number, cells in rows:
-        if cells[0].startswith(("!", "#")):
+        if cells[0][:1] in ("!", "#"):
             continue
         if len(cells) < width:
             raise source.error(number, f"expected at least {width} columns, found {len(cells)}.")
@@ -70,7 +70,7 @@ def _by_header(source: Source, format: str, entity: int, term: int) -> Iterator[
 def gaf(source: Source, taxonomy: Taxonomy | None = None) -> Iterator[Row]:
     """GAF 1.0 has 15 columns. Versions 2.0 to 2.2 add two that are optional."""
     for c in _checked(source, _cells(source), 15, 1, 4):
-        yield c[0], c[1], c[2], c[4], (c[3], c[6], "", c[12], c[0], c[14])
+        yield (c[0], c[1], c[2]), c[4], (c[3], c[6], "", c[12], c[0], c[14])
 
 
 def gpad(source: Source, taxonomy: Taxonomy) -> Iterator[Row]:
@@ -82,23 +82,27 @@ def gpad(source: Source, taxonomy: Taxonomy) -> Iterator[Row]:
             database, _, id = c[0].partition(":") if joined else (c[0], "", c[1])
             code = re.search(r"go_evidence=(\w+)", c[11]) if len(c) > 11 else None
             evidence = f"{c[5]}|{code[1]}" if code else c[5]
-            yield database, id, "", c[3], (c[1 if joined else 2], evidence, "", "", database, c[9])
+            yield (
+                (database, id, ""),
+                c[3],
+                (c[1 if joined else 2], evidence, "", "", database, c[9]),
+            )
 
 
 def gene2go(source: Source, taxonomy: Taxonomy) -> Iterator[Row]:
     for taxon, gene, term, evidence, qualifier in _by_header(source, "gene2go", 1, 2):
-        yield "NCBIGene", gene, "", term, (qualifier, evidence, "", taxon, "NCBIGene", "")
+        yield ("NCBIGene", gene, ""), term, (qualifier, evidence, "", taxon, "NCBIGene", "")
 
 
 def hpoa(source: Source, taxonomy: Taxonomy) -> Iterator[Row]:
     for id, name, qualifier, term, evidence, frequency in _by_header(source, "hpoa", 0, 3):
-        yield "", id, name, term, (qualifier, evidence, frequency, "", id.partition(":")[0], "")
+        yield ("", id, name), term, (qualifier, evidence, frequency, "", id.partition(":")[0], "")
 
 
 def genes_to_phenotype(source: Source, taxonomy: Taxonomy) -> Iterator[Row]:
     """The database to filter by is that of the disease through which a gene has the phenotype."""
     for id, symbol, term, frequency, disease in _by_header(source, "genes_to_phenotype", 0, 2):
-        yield "NCBIGene", id, symbol, term, ("", "", frequency, "", disease.partition(":")[0], "")
+        yield ("NCBIGene", id, symbol), term, ("", "", frequency, "", disease.partition(":")[0], "")
 
 
 def gmt_sets(source: Source) -> Iterator[tuple[str, str, list[str]]]:
@@ -117,12 +121,12 @@ def gmt(source: Source, taxonomy: Taxonomy) -> Iterator[Row]:
         if of_concepts is None and members:
             of_concepts = any(resolver.find(member, labels=False).concepts for member in members)
         if of_concepts:
-            yield from (("", name, "", term, NO_TRAITS) for term in members)
+            yield from ((("", name, ""), term, NO_TRAITS) for term in members)
             continue
         names = [name, *_ID_IN_TEXT.findall(f"{name} {description}")]
         names.append(re.sub(r"^(GO(BP|MF|CC)?|HP)_", "", name))  # MSigDB's spelling of a label
         term = next(filter(resolver.knows, names), names[min(1, len(names) - 2)])
-        yield from (("", entity, "", term, NO_TRAITS) for entity in members)
+        yield from ((("", entity, ""), term, NO_TRAITS) for entity in members)
 
 
 READERS: dict[str, Callable[[Source, Taxonomy], Iterator[Row]]] = {

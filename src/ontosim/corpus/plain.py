@@ -89,7 +89,7 @@ def table_rows(source: Source, taxonomy: Taxonomy) -> Iterator[Row]:
             terms += [term for term in split(cell) if looks_like_id(term)]
         if not table.header:
             own = _unnamed_traits(row.cells[2:])
-        yield from (("", entity, symbol, term, own) for term in terms or [""])
+        yield from ((("", entity, symbol), term, own) for term in terms or [""])
 
 
 def _further_terms(table: Table) -> Callable[[headers.Row], list[str]]:
@@ -124,7 +124,7 @@ def mapping_rows(mapping: Mapping[Any, Any]) -> Iterator[Row]:
         for term in ([] if terms is None else _several(terms)) or [""]:
             negated = isinstance(terms, Mapping) and term and not weight_of(terms, term) > 0
             traits = ("NOT", *NO_TRAITS[1:]) if negated else NO_TRAITS
-            yield "", text_of(entity), "", text_of(term), traits
+            yield ("", text_of(entity), ""), text_of(term), traits
 
 
 def weight_of(weights: Mapping[Any, Any], concept: object) -> float:

@@ -49,6 +49,7 @@ def read_annotations(
     with task(f"Reading {name}"):
         collector = _Collector(taxonomy, chosen, name)
         collector.add(_rows(file, taxonomy, format))
+    chosen.check_codes(collector.evidence)
     entities, report = collector.entities(), collector.report()
     if not report.kept:
         raise FileError(_why_nothing(embedded[1] if embedded else file.name, taxonomy, report))
@@ -84,48 +85,53 @@ class _Collector:
     def __init__(self, taxonomy: Taxonomy, filters: Filters, name: str) -> None:
         self._taxonomy, self._filters, self._name = taxonomy, filters, name
         self._numbers: dict[tuple[str, str, str], int] = {}
+        self._exact = taxonomy.index.number
         self._owners, self.concepts = array("i"), array("i")
         self._fates: Counter[tuple[bool, str]] = Counter()
         self._unresolved: set[str] = set()
         self.taxa: set[str] = set()
+        self.evidence: set[str] = set()
 
     def add(self, rows: Iterable[Row]) -> None:
         judge_traits, judge_term = cache(self._judge_traits), cache(self._judge_term)
-        numbers, fates = self._numbers, self._fates
-        for database, id, symbol, term, traits in rows:
+        numbers, last = self._numbers, None
+        for key, term, traits in rows:
             reason = judge_traits(traits)
-            if reason not in FOREIGN:
-                entity = numbers.setdefault((database, id, symbol), len(numbers))
+            if key != last and reason not in FOREIGN:
+                entity, last = numbers.setdefault(key, len(numbers)), key
             if reason:
-                fates[False, reason] += 1
+                self._fates[False, reason] += 1
             elif term:
-                concept, fate = judge_term(term)
-                fates[fate] += 1
+                concept, how = judge_term(term)
                 if concept >= 0:
                     self._owners.append(entity)
                     self.concepts.append(concept)
+                if how:
+                    self._fates[concept >= 0, how] += 1
 
     def _judge_traits(self, traits: Traits) -> str | None:
         reason = self._filters.reason(traits, self._name)
+        self.evidence.add(traits[1])
         if not reason and (taxon := taxon_number(traits[3])):
             self.taxa.add(taxon)
         return reason
 
-    def _judge_term(self, term: str) -> tuple[int, tuple[bool, str]]:
-        concepts, how = self._taxonomy.resolver.find(term)
+    def _judge_term(self, term: str) -> tuple[int, str]:
+        """The concept and how it was remapped, or -1 and why the row is dropped."""
+        exact = self._exact.get(term)
+        concepts, how = self._taxonomy.resolver.find(term) if exact is None else ([exact], "id")
         if len(concepts) != 1:
             self._unresolved.add(term.strip())
-            reason = "ambiguous id" if concepts else OBSOLETE if how == "obsolete" else UNKNOWN
-            return -1, (False, reason)
+            return -1, "ambiguous id" if concepts else OBSOLETE if how == "obsolete" else UNKNOWN
         if not self._taxonomy.inside[concepts[0]]:
-            return -1, (False, "other namespace")
-        return concepts[0], (True, _REMAPPED.get(how, ""))
+            return -1, "other namespace"
+        return concepts[0], _REMAPPED.get(how, "")
 
     def report(self) -> Report:
         fates = sorted(self._fates.items(), key=lambda item: (-item[1], item[0]))
         return Report(
             kept=len(self.concepts),
-            remapped={how: count for (kept, how), count in fates if kept and how},
+            remapped={how: count for (kept, how), count in fates if kept},
             dropped={why: count for (kept, why), count in fates if not kept},
             unresolved=tuple(sorted(self._unresolved)),
         )

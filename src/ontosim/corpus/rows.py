@@ -11,7 +11,7 @@ from ontosim.errors import OntosimError, unknown_name
 
 Traits: TypeAlias = tuple[str, str, str, str, str, str]
 """Qualifier, evidence, frequency, taxon, database and assigning database, as written."""
-Row: TypeAlias = tuple[str, str, str, str, Traits]
+Row: TypeAlias = tuple[tuple[str, str, str], str, Traits]
 """The entity's database, id and symbol, the concept, and the traits."""
 
 NO_TRAITS: Traits = ("", "", "", "", "", "")
@@ -83,11 +83,14 @@ class Filters:
     def of(cls, given: dict[str, Any]) -> Filters:
         for name in given.keys() - {field.name for field in fields(cls)}:
             raise unknown_name("filter", name, (field.name for field in fields(cls)))
-        filters = cls(**given)
-        for code in filters._set("evidence") | filters._set("exclude_evidence"):
-            if code not in _CODES and not re.fullmatch(r"ECO:\d+", code):
-                raise unknown_name("evidence code", code, _CODES)
-        return filters
+        return cls(**given)
+
+    def check_codes(self, seen: Iterable[str]) -> None:
+        """A code that neither GO nor the file has is a slip that would filter nothing."""
+        known = _CODES | {code.strip().upper() for code in seen}
+        for code in sorted(self._set("evidence") | self._set("exclude_evidence")):
+            if code not in known and not re.fullmatch(r"ECO:\d+", code):
+                raise unknown_name("evidence code", code, filter(str.isalpha, known))
 
     def _set(self, name: str) -> set[str]:
         value = getattr(self, name)
@@ -128,7 +131,8 @@ class Filters:
             return "ND"
         if (wanted or unwanted) and not evidence:
             raise OntosimError(f"{source} states no evidence to filter by. Leave it out.")
-        if (wanted | unwanted) & _CODES and not names & (_CODES | wanted | unwanted):
+        unmapped = evidence.startswith("ECO:") and not names & (_CODES | wanted | unwanted)
+        if unmapped and (wanted | unwanted) & _CODES:
             raise OntosimError(
                 f"{source} uses the evidence {evidence}, whose GO code is not known. "
                 "Add it to the filter, or filter by ECO ids alone."

@@ -70,10 +70,12 @@ class ConceptsOrWords(Words):
         if (number := resolver.number(text)) < 0:
             return super().find(text) if resolver.find(text).how == "label" else None
         name = resolver.names([text], np.array([number]))[0]
-        return Entry(name, [number], id=name)
+        is_word = resolver.find(text).how == "label"
+        return Entry(name, [number], id=fold(text) if is_word else self.taxonomy.index.ids[number])
 
     def label(self, entity: object) -> str:
-        return self.taxonomy.label(entity) if entity in self.taxonomy else super().label(entity)
+        is_id = self.taxonomy.resolver.number(entity, labels=False) >= 0
+        return self.taxonomy.label(entity) if is_id else super().label(entity)
 
     def problem(self, text: str, *, suggest: bool = True) -> str:
         resolver = self.taxonomy.resolver

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
-from ontosim.arrays import Array
+from ontosim.arrays import Array, divide
 from ontosim.corpus.annotations import Annotations
 from ontosim.engine.ancestry import Ancestry, Credit, Inheritance
 from ontosim.engine.concepts import Concepts, Context, Weight
@@ -241,13 +241,7 @@ class Pairs:
         result[self._same_places] = value
         return result
 
-    @staticmethod
-    def divide(x: Array | float, y: Array | float) -> Array:
-        """``x / y``, and 0 where ``y`` is 0."""
-        quotient = np.asarray(np.divide(x, y))
-        if not np.min(y) > 0:
-            np.copyto(quotient, 0, where=np.equal(y, 0))
-        return quotient
+    divide = staticmethod(divide)
 
     def each(self, score: Callable[[int, int], float]) -> Array:
         """Call a function on the ``number`` of each pair's concepts: for what is no formula."""

@@ -2,12 +2,9 @@
 
 import numpy as np
 
-from ontosim.arrays import Array
-from ontosim.engine.pairs import Pairs
+from ontosim.arrays import Array, divide
 from ontosim.strategies import ic_provider, require_range
 from ontosim.taxonomy.base import Taxonomy
-
-divide = Pairs.divide
 
 
 @ic_provider(range=(0, 1), reference="Seco, Veale and Hayes 2004")

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ontosim.arrays import Array
+from ontosim.arrays import Array, divide
 from ontosim.engine.pairs import Pairs
 from ontosim.errors import OntosimError, some
 from ontosim.files.headers import Column
@@ -42,4 +42,4 @@ def _unit_vectors(taxonomy: Taxonomy, vectors: Mapping[str, Any] | PathLike) -> 
         raise OntosimError("The vectors must be lists of numbers, all of one length.") from error
     row = np.full(len(taxonomy), -1)
     row[taxonomy.resolver.numbers(list(vectors))] = np.arange(len(vectors))
-    return row, Pairs.divide(matrix, np.linalg.norm(matrix, axis=1, keepdims=True))
+    return row, divide(matrix, np.linalg.norm(matrix, axis=1, keepdims=True))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ontosim.arrays import Array
+from ontosim.arrays import Array, divide
 from ontosim.corpus.annotations import Annotations
 from ontosim.engine.pairs import Pairs
 from ontosim.strategies import measure, require_range
@@ -42,5 +42,5 @@ def _relative_ic(taxonomy: Taxonomy, ic: InformationContent, cutoff: float) -> A
     member, head = np.array([(node, up) for node, own in enumerate(heads) for up in own]).T
     largest, relative = np.zeros((2, len(nodes)))
     np.maximum.at(largest, head, (ic.by_node * seen)[member])
-    np.maximum.at(relative, member, Pairs.divide((ic.by_node * seen)[member], largest[head]))
+    np.maximum.at(relative, member, divide((ic.by_node * seen)[member], largest[head]))
     return relative

@@ -60,6 +60,11 @@ class Index:
         return TextLists(self.strings(column), self.arrays[f"{column}.bounds"])
 
     @cached_property
+    def number(self) -> dict[object, int]:
+        """Each id's number, for when there are too many to search for one by one."""
+        return dict(zip(self.ids, range(len(self.ids)), strict=True))
+
+    @cached_property
     def namespace(self) -> Array:
         """Each concept's namespace, as a place in ``namespace_names``."""
         return self.arrays["node_namespace"][self.arrays["node"]]

@@ -6,7 +6,6 @@ import difflib
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
 from itertools import repeat
 from operator import itemgetter
 from typing import NamedTuple
@@ -152,14 +151,14 @@ class Resolver:
         """The items' concepts; -1 for unknown ones if ``missing`` is ``"nan"``."""
         lenient = keep_missing(missing)
         found = np.full(len(items), -1, np.int32)
-        if len(items) * 500 > len(self._inside) or "_numbers" in vars(self):
+        if len(items) * 500 > len(self._inside) or "number" in vars(self._index):
             try:
                 found = self._look_up(items)
             except TypeError as error:
                 raise OntosimError(
                     f"Expected ids, but got an {error}. To compare sets of concepts, use over()."
                 ) from error
-        places = np.flatnonzero(found < 0)
+        places = np.flatnonzero((found < 0) | ~self._inside.take(found))
         texts = [text_of(items[place]) for place in places.tolist()]
         others = {text: self.number(text) for text in dict.fromkeys(texts)}
         found[places] = [others[text] for text in texts]
@@ -171,13 +170,8 @@ class Resolver:
         """Exact ids only. A single ``itemgetter`` is twice as quick, but stops at a miss."""
         if len(items) > 1:
             with suppress(KeyError):
-                return np.fromiter(itemgetter(*items)(self._numbers), np.int32, len(items))
-        return np.fromiter(map(self._numbers.get, items, repeat(-1)), np.int32, len(items))
-
-    @cached_property
-    def _numbers(self) -> dict[object, int]:
-        places = np.flatnonzero(self._inside)
-        return dict(zip(self._index.ids.take(places), places.tolist(), strict=True))
+                return np.fromiter(itemgetter(*items)(self._index.number), np.int32, len(items))
+        return np.fromiter(map(self._index.number.get, items, repeat(-1)), np.int32, len(items))
 
     def names(self, items: Sequence[object], numbers: Array) -> list[str]:
         """How results name the items: as they were given, but with an id spelt properly."""
@@ -214,7 +208,10 @@ class Resolver:
             return f"{text} is in the namespace {space} of {title}, not in the one chosen."
         if concepts:
             ids = some(index.ids.take(concepts), 12)
-            return f"{text!r} names {len(concepts)} concepts of {title}: {ids}. Give an id."
+            advice = "Give an id" + ", or compare words with over(words(taxonomy))" * (
+                how == "label"
+            )
+            return f"{text!r} names {len(concepts)} concepts of {title}: {ids}. {advice}."
         near = self._near(text) if suggest else []
         advice = f" Did you mean {' or '.join(near)}?" if near else ""
         return f"{text!r} is not in {title}.{advice}"

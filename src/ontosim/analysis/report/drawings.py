@@ -7,16 +7,13 @@ import struct
 import textwrap
 import zlib
 from html import escape
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ontosim.analysis.grouping import Grouping
 from ontosim.analysis.report.layout import pack_discs, spiral
 from ontosim.arrays import Array
 from ontosim.files.output import printable
-
-if TYPE_CHECKING:
-    from ontosim.analysis.reduction import Reduction
 
 _PALETTE = "#2f6fb3 #e8820c #2e9e5b #cf3b46 #8660b8 #16a3b5 #a8693a #d665ac #8c9a1f #5a6b7d".split()
 _SHADES = np.array([[255, 255, 255], [198, 219, 239], [66, 146, 198], [8, 48, 107]])
@@ -56,7 +53,7 @@ def _png(levels: Array) -> str:
     )
 
 
-def heatmap(reduction: Reduction) -> str:
+def heatmap(reduction: Grouping) -> str:
     """With few terms each is named; with more, the largest groups are."""
     order, count, side = reduction.clustering.order, len(reduction.matrix), _SIDE - 230
     shown = order[np.linspace(0, count - 1, min(count, _PIXELS)).astype(int)]
@@ -88,7 +85,7 @@ def heatmap(reduction: Reduction) -> str:
     return _svg(parts, f"-1 -8 {_SIDE} {side + 42}", "Clustered heatmap")
 
 
-def term_map(reduction: Reduction) -> str:
+def term_map(reduction: Grouping) -> str:
     groups, width, height = reduction.groups, _SIDE, _SIDE - 188
     place = {id: at for at, id in enumerate(reduction.matrix.rows)}
     leaders = [place[id] for id in reduction.representatives]

@@ -1,8 +1,6 @@
 """Placing discs in a plane so that similar ones are near and none overlap."""
 
 import numpy as np
-from scipy.linalg import eigh
-from scipy.spatial import KDTree
 
 from ontosim.arrays import Array
 
@@ -19,6 +17,8 @@ def spiral(count: int) -> Array:
 
 def _scale_classically(distances: Array) -> Array:
     """The two axes that keep most of the distances."""
+    from scipy.linalg import eigh
+
     count, squares = len(distances), distances**2
     if count < 3:
         return spiral(count)
@@ -28,6 +28,8 @@ def _scale_classically(distances: Array) -> Array:
 
 def pack_discs(distances: Array, radii: Array, box: Array) -> Array:
     """The centres of discs inside a box of the given width and height."""
+    from scipy.spatial import KDTree
+
     count, points = len(radii), _scale_classically(distances)
     # Ranks keep the order along each axis and undo the crowding that many small groups cause.
     spread = (points.argsort(0, kind="stable").argsort(0) + 0.5) / count

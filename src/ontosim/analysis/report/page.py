@@ -5,13 +5,10 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from ontosim.analysis.grouping import Grouping
 from ontosim.analysis.report.drawings import colour, heatmap, term_map, text
 from ontosim.results.explanation import brief
-
-if TYPE_CHECKING:
-    from ontosim.analysis.reduction import Reduction
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 _OPEN = 60
@@ -26,7 +23,7 @@ def _cells(values: Iterable[str], tag: str = "td") -> str:
     return "".join(f'<{tag} class="extra" title="{text(v)}">{text(v)}</{tag}>' for v in values)
 
 
-def _groups(reduction: Reduction) -> str:
+def _groups(reduction: Grouping) -> str:
     """Input columns that only repeat the id, the label or the p-value are left to the TSV form."""
     terms = reduction.terms
     rows = [(m, terms.cells[row]) for g in reduction.groups for m in g.members for row in m.rows]
@@ -52,7 +49,7 @@ def _groups(reduction: Reduction) -> str:
     return "\n".join(parts)
 
 
-def _unknown(reduction: Reduction) -> str:
+def _unknown(reduction: Grouping) -> str:
     if not reduction.unknown:
         return ""
     rows = "\n".join(
@@ -65,7 +62,7 @@ def _unknown(reduction: Reduction) -> str:
 {rows}</table></div>"""
 
 
-def render(reduction: Reduction) -> str:
+def render(reduction: Grouping) -> str:
     title = f"{_count(len(reduction.matrix), 'term')} in {_count(len(reduction.groups), 'group')}"
     by_p = not all(map(math.isnan, reduction.terms.p_values))
     rule = "smallest p-value" if by_p else "highest information content"
