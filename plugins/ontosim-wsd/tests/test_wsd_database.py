@@ -66,6 +66,12 @@ def test_a_failed_build_leaves_the_old_database_whole(contexts, corpus, tmp_path
     assert sorted(path.name for path in tmp_path.iterdir()) == ["bad.conllu", "db"]
 
 
+def test_a_tiny_corpus_gives_an_empty_database_and_a_note(run, conllu, tmp_path):
+    (tmp_path / "a.conllu").write_text(conllu("eat/VERB/0/root soup/NOUN/1/obj"))
+    status, _, err = run("wsd", "build", tmp_path / "a.conllu", "-o", tmp_path / "db")
+    assert status == 0 and "the database is empty" in err
+
+
 def test_a_build_replaces_a_database_but_no_other_file(contexts, corpus, tmp_path):
     old = shutil.copy(contexts, tmp_path / "a b?c#d")
     wsd.build([corpus, corpus], old)

@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import weakref
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -68,16 +69,18 @@ def _fill(database: sqlite3.Connection, parses: Iterable[Parse]) -> Summary:
     tally = Tally(database)
     for parse in parses:
         tally.add(parse)
+    if tally.is_empty():
+        raise ontosim.FileError(
+            "The corpus has no dependency between words. Give English text, or CoNLL-U with "
+            "the columns UPOS, HEAD and DEPREL filled."
+        )
     for rows in tally.best():
         database.executemany("INSERT INTO selectors VALUES (?, ?, ?, ?)", rows)
     database.commit()
     kept = "SELECT count(*), total(n) FROM (SELECT count(*) n FROM selectors GROUP BY pos, context)"
     contexts, entries = map(int, database.execute(kept).fetchone())
     if not entries:
-        raise ontosim.FileError(
-            f"No word is drawn to any context in these {tally.tokens:,} tokens. Give more English "
-            "text, or CoNLL-U with the columns UPOS, HEAD and DEPREL filled."
-        )
+        ontosim.note("No word is drawn to any context, so the database is empty. Give more text.")
     return Summary(tally.sentences, tally.tokens, contexts, entries)
 
 
@@ -93,6 +96,7 @@ class Contexts:
         with self._errors():
             address = f"{self.path.resolve().as_uri()}?mode=ro"
             self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
+            weakref.finalize(self, self._database.close)
             stamps = "SELECT * FROM pragma_application_id, pragma_user_version"
             application, version = self._database.execute(stamps).fetchone()
         if (application, version) != (_APPLICATION, FORMAT):

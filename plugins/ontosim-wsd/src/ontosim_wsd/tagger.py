@@ -144,7 +144,7 @@ class Tagger:
         for i in wanted:
             yield _tag(passage.tokens[i], passage.senses[i], evidence.get(i))
         if lost := sum(bool(t.id) for words in document.sentences for t in words) - len(wanted):
-            ontosim.note(f"{document.id}: {self.wordnet.title} lacks the word of {lost} instances.")
+            ontosim.note(f"Instances of {document.id} that {self.wordnet.title} lacks: {lost:,}.")
 
 
 def _tag(token: Token, senses: tuple[Sense, ...], evidence: Evidence | None) -> Tag:

@@ -63,6 +63,9 @@ class Tally:
         if self.tokens - self._spilled >= BATCH_TOKENS:
             self._spill()
 
+    def is_empty(self) -> bool:
+        return not self._numbers
+
     def _spill(self) -> None:
         for pos, batch in self._batches.items():
             seen = np.frombuffer(b"".join(batch.values()), "i")
