@@ -210,7 +210,7 @@ def test_a_missing_file_is_no_url():
 class TestLimits:
     def test_unpacked_size(self, write, monkeypatch):
         monkeypatch.setattr(limits, "SMALL_BYTES", 10**5)
-        with pytest.raises(LimitError, match="250 times its size"):
+        with pytest.raises(LimitError, match="150 times its size"):
             ontosim.load(write("x.obo.xz", lzma.compress(OBO.encode() + b"\n" * 10**6)))
         monkeypatch.setattr(limits, "UNPACKED_BYTES", 100)
         with pytest.raises(LimitError, match="past the limit"):

@@ -142,6 +142,16 @@ def test_a_word_that_ends_in_ss_is_no_plural(wordnet):
     assert "bos.n.01" not in ontosim.words(wordnet)["boss"]
 
 
+@pytest.mark.parametrize(
+    "odd", ["GO:9999999", "go:0006915", "GO:000691", "GO:000691é", "GO:\x00006915", 7]
+)
+def test_a_very_long_list_resolves_as_its_items_do(go, odd):
+    ids = [*go, odd, "GO:00069150"][: len(go) + 1 + (odd == "GO:000691")]
+    expected = [*range(len(go)), *map(go.resolver.number, ids[len(go) :])]
+    assert go.resolver.numbers(ids, "nan").tolist() == expected
+    assert (go.index.bulk_lookup.find(list(go)) >= 0).mean() > 0.9
+
+
 def test_a_chain_5000_deep():
     chain = ontosim.load([(f"c{n + 1}", f"c{n}") for n in range(5000)])
     assert Similarity(chain, "path_distance").matrix(["c5000", "c0"]).values[0, 1] == 5000

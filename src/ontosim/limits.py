@@ -8,8 +8,8 @@ from ontosim.errors import LimitError
 UNPACKED_BYTES = 2 * 2**30
 """Of a file that is read whole. Annotation files are streamed and may be larger."""
 
-PACKING_RATIO = 250
-"""Unpacked over packed size. Published ontologies stay under 100."""
+PACKING_RATIO = 150
+"""Unpacked over packed size. Ontologies pack about 10 to 50 times, and padding 200 or more."""
 
 SMALL_BYTES = 64 * 2**20
 """A file that unpacks to less than this may have any packing ratio."""

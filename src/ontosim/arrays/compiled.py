@@ -50,9 +50,10 @@ def multiply(
     others: Array,
     out: Array,
 ) -> None:
-    """Add the product of two sparse matrices to ``out``. Unsigned indices need no wrapping."""
+    """Fill ``out`` with the product of two sparse matrices. Unsigned indices need no wrapping."""
     for row in range(len(out)):
         result = out[row]
+        result[:] = 0
         for at in range(bounds[row], bounds[row + 1]):
             value, item = values[at], items[at]
             for cell in range(starts[item], starts[item + 1]):
@@ -65,9 +66,10 @@ def best_ancestors(
     parents: tuple[Array, Array],
     general: tuple[Array, Array],
     rare: tuple[Array, Array, Array],
+    floor: float,
     out: Array,
 ) -> None:
-    """Raise each row of ``out`` by what each of that row's ancestors offers, less its cost.
+    """Fill each row of ``out`` with the best that its ancestors offer, less their cost.
 
     A general ancestor offers a row of a table, which also holds the offers of all above it. A rare
     one offers values for a few columns.
@@ -78,6 +80,8 @@ def best_ancestors(
     covered = np.zeros(len(items), np.bool_)
     for row in range(len(out)):
         result, low = out[row], bounds[row]
+        for j in range(len(result)):
+            result[j] = floor
         for at in range(bounds[row + 1] - 1, low - 1, -1):
             node, cost = items[at], costs[at]
             if place[node] < 0:
@@ -85,7 +89,10 @@ def best_ancestors(
                     result[columns[cell]] = max(result[columns[cell]], values[cell] - cost)
                 continue
             for edge in range(first_parent[node], first_parent[node + 1]):
-                up = low + np.searchsorted(items[low:at], parent[edge])
+                up, high = low, at
+                while up < high:  # A slice for searchsorted would cost more than the search.
+                    middle = (up + high) >> 1
+                    up, high = (middle + 1, high) if items[middle] < parent[edge] else (up, middle)
                 covered[up] |= not by_steps or costs[up] == cost + 1
             if not covered[at]:
                 offer = table[place[node]]

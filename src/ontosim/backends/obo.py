@@ -4,11 +4,8 @@ from __future__ import annotations
 
 import io
 import re
-import warnings
 from collections.abc import Callable, Iterator
-from functools import cache
 from typing import Any
-from urllib.parse import unquote
 
 from ontosim.backends.conventions import curie, is_instance, relation_name, release_of
 from ontosim.backends.obo_text import reduce_obo
@@ -34,20 +31,15 @@ class OboTaxonomy(Taxonomy):
             yield from _in_memory(source.value)
             return
         import pronto
+        from pronto.utils.meta import typechecked
 
-        reduced = reduce_obo(source)
-        yield reduced.header
-        yield from reduced.others
-        yield from reduced.texts
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            # Given a string, pronto would open it as a URL if it were no file.
-            ontology = pronto.Ontology(io.BytesIO(reduced.document), import_depth=0, threads=1)
-        original = cache(unquote)
-        declared = {concept.id for concept in reduced.texts}
-        for term in ontology.terms():
-            if original(term.id) in declared:
-                yield from _structure(term, original, lambda r: original(r.id).removeprefix("r:"))
+        document, meaning, records = reduce_obo(source)
+        # Given a string, pronto would open it as a URL if it were no file.
+        ontology = pronto.Ontology(io.BytesIO(document), import_depth=0, threads=1)
+        with typechecked.disabled():  # Checking its own calls takes a third of pronto's time.
+            for term in ontology.terms():
+                records += _edges(term, meaning.__getitem__, lambda relation: meaning[relation.id])
+        yield from records
 
 
 def _in_memory(ontology: Any) -> Iterator[Record]:
@@ -55,14 +47,22 @@ def _in_memory(ontology: Any) -> Iterator[Record]:
     prefixes = {prefix: str(space[0]) for prefix, space in metadata.idspaces.items()}
     yield Header(release_of(metadata.data_version or ""), prefixes)
     for term in ontology.terms():
+        id, aliases = curie(term.id), sorted(map(curie, term.alternate_ids))
+        if term.obsolete:
+            heirs, others = (
+                [*map(curie, terms.ids)] for terms in (term.replaced_by, term.consider)
+            )
+            yield Obsolete(id, heirs, others, aliases)
+            continue
         yield Concept(
-            curie(term.id),
+            id,
             label=term.name or "",
             namespace=term.namespace or metadata.default_namespace or "",
             synonyms=sorted(synonym.description for synonym in term.synonyms),
             definition=str(term.definition or ""),
+            aliases=aliases,
         )
-        yield from _structure(term, curie, _relation)
+        yield from _edges(term, curie, _relation)
 
 
 def _relation(relationship: Any) -> str:
@@ -71,16 +71,8 @@ def _relation(relationship: Any) -> str:
     return relation_name(relationship.id, relationship.name or "")
 
 
-def _structure(
-    term: Any, id_of: Callable[[str], str], name_of: Callable[[Any], str]
-) -> Iterator[Record]:
-    id, aliases = id_of(term.id), sorted(map(id_of, term.alternate_ids))
-    if term.obsolete:
-        heirs, others = ([id_of(i) for i in ids.ids] for ids in (term.replaced_by, term.consider))
-        yield Obsolete(id, heirs, others, aliases)
-        return
-    if aliases:
-        yield Concept(id, aliases=aliases)
+def _edges(term: Any, id_of: Callable[[str], str], name_of: Callable[[Any], str]) -> Iterator[Edge]:
+    id = id_of(term.id)
     for parent in term.superclasses(distance=1, with_self=False):
         yield Edge(id, id_of(parent.id))
     for relationship, targets in term.relationships.items():

@@ -1,106 +1,99 @@
 """Reducing an OBO file to what pronto needs to build its hierarchy.
 
-pronto refuses a whole file over one bad xref, date or synonym, and spends most of its time on such
-lines. So free text is set aside here, and pronto gets only ids and links, in plain ASCII.
+pronto refuses a whole file over one bad xref, date, synonym or id, and spends most of its time on
+such lines. So all but the links is set aside here, and pronto gets those under numbered names.
 """
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import cache
-from urllib.parse import quote
+from typing import NamedTuple
 
 from ontosim.backends.conventions import curie, relation_name, release_of
 from ontosim.files.source import Source
-from ontosim.taxonomy.records import Concept, Edge, Header, Record, Skipped
+from ontosim.taxonomy.records import Concept, Edge, Header, Obsolete, Record, Skipped
 
-_STANZA = re.compile(r"^[ \t]*\[(\w+)\][ \t]*(?:!.*)?$", re.MULTILINE)
+# A line feed is found far more quickly than the start of a line.
+_STANZA = re.compile(r"\n[ \t]*\[(\w+)\][ \t]*(?:!.*)?(?=\n)")
 _TAG = re.compile(
-    r"^[ \t]*(id|name|namespace|def|\w*synonym|alt_id|is_a|relationship|is_obsolete|replaced_by"
-    r"|consider|use_term|xref(?=: *BFO:0000050)|default-namespace|data-version|date|idspace)"
-    r"[ \t]*:[ \t]*(.*)",
-    re.MULTILINE,
+    r"\n[ \t]*(?:(?:exact|narrow|broad|related)_(?=synonym))?"
+    r"(id|name|namespace|def|synonym|alt_id|is_a|relationship|is_obsolete|replaced_by|consider"
+    r"|use_term|xref(?=: *BFO:0000050)|default-namespace|data-version|date|idspace)"
+    r"[ \t]*:[ \t]*(.*)"
 )
 _QUOTED = re.compile(r'"([^"\\]*(?:\\.[^"\\]*)*)"?')
 _TRAILER = re.compile(r'\s!(?:\s.*)?$|\s\{[^{}]*="[^{}]*\}\s*(?:!.*)?$')
-_WORD = re.compile(r"(?:\\.|[^\s!{\\])+")
+_WORD = re.compile(r"(?:[^\s!{\\]++|\\.)++")
 _ESCAPES = {"n": " ", "t": " ", "W": " "}
 
 Tags = dict[str, list[str]]
 
 
-@dataclass
-class Reduced:
-    """A document for pronto, and what was set aside. Ids in the document are URL-quoted."""
+class Reduced(NamedTuple):
+    """A document for pronto, the id or relation behind each name in it, and what was set aside."""
 
     document: bytes
-    header: Header
-    texts: list[Concept] = field(default_factory=list)
-    others: list[Record] = field(default_factory=list)
+    meanings: dict[str, str]
+    records: list[Record]
 
 
 def reduce_obo(source: Source) -> Reduced:
-    header, *stanzas = _STANZA.split(source.text())
+    text = f"\n{source.text()}\n"
+    header, *stanzas = _STANZA.split(text)
     head = _tags(header)
     idspaces = dict(words[:2] for line in head["idspace"] if len(words := line.split()) > 1)
     version = next(iter(head["data-version"] or head["date"]), "")
-    reduced = Reduced(b"", Header(release_of(_plain(version)), idspaces))
-    namespace = next(iter(_ids(head["default-namespace"])), "")
+    records: list[Record] = [Header(release_of(_plain(version)), idspaces)]
     by_kind: dict[str, list[str]] = defaultdict(list)
     for kind, body in zip(stanzas[::2], stanzas[1::2], strict=True):
         by_kind[kind.lower()].append(body)
+    records.append(Skipped("instances", len(by_kind["instance"])))
     relations = dict(_relations(by_kind["typedef"]))
-    quoted = cache(lambda id: quote(id, safe=""))
 
-    lines: dict[str, list[str]] = {}
-    targets, used = set(), set()
-    for body in by_kind["term"]:
-        tags = _tags(body)
-        ids = _ids(tags["id"])
+    links: dict[str, list[tuple[str, str]]] = defaultdict(list)
+    unplaced = []
+    for tags in map(_tags, by_kind["term"]):
+        if not (ids := _ids(tags["id"])):
+            records.append(Skipped("stanzas without an id"))
+            continue
         if len(set(ids)) > 1:
             raise source.error(
-                source.text().partition(f" {ids[1]}")[0].count("\n") + 1,
+                text.partition(f"id: {ids[1]}")[0].count("\n"),
                 f"a second id, {ids[1]}, in the stanza of {ids[0]}. Is a [Term] line missing?",
             )
-        if not ids:
-            reduced.others.append(Skipped("stanzas without an id"))
-            continue
-        reduced.texts.append(_texts(ids[0], tags))
-        own = lines.setdefault(ids[0], [])
-        for relation, target in _links(tags, relations):
-            targets.add(target)
-            if target == ids[0]:
-                reduced.others.append(Edge(target, target, relation))  # pronto would hide it.
-            elif relation == "is_a":
-                own.append(f"is_a: {quoted(target)}")
-            else:
-                used.add(relation)
-                own.append(f"relationship: {quoted(f'r:{relation}')} {quoted(target)}")
-        for tag in ("alt_id", "replaced_by", "consider", "use_term"):
-            for target in _ids(tags.get(tag, ())):
-                own.append(f"{tag.replace('use_term', 'consider')}: {quoted(target)}")
-                if tag != "alt_id":
-                    targets.add(target)
-        if any(value.lower().startswith("true") for value in tags.get("is_obsolete", ())):
-            own.append("is_obsolete: true")
+        records.append(record := _declaration(ids[0], tags))
+        if isinstance(record, Concept):
+            unplaced += [] if record.namespace else ids
+            for relation, target in _links(tags, relations):
+                if target == record.id:
+                    records.append(Edge(target, target, relation))  # pronto would hide it.
+                else:
+                    links[record.id].append((relation, target))
+    # These come last, so a stanza that gives a namespace wins over one of the same id without.
+    namespace = next(iter(_ids(head["default-namespace"])), "")
+    records += [Concept(id, namespace=namespace) for id in unplaced]
+    return Reduced(*_document(links), records)
 
-    # A stanza that gives a namespace wins over one of the same id that gives none.
-    placed = {concept.id for concept in reduced.texts if concept.namespace}
-    reduced.texts += [Concept(id, namespace=namespace) for id in lines if id not in placed]
-    reduced.others.append(Skipped("instances", len(by_kind["instance"])))
-    document = ["format-version: 1.4"]
-    for id in [*lines, *sorted(targets - lines.keys())]:  # pronto wants every target declared.
-        document += ["[Term]", f"id: {quoted(id)}", *dict.fromkeys(lines.get(id, ()))]
-    document += [f"[Typedef]\nid: {quoted(f'r:{relation}')}" for relation in sorted(used)]
-    reduced.document = "\n".join([*document, ""]).encode("ascii")
-    return reduced
+
+def _document(links: dict[str, list[tuple[str, str]]]) -> tuple[bytes, dict[str, str]]:
+    """pronto wants every target and every relation declared, so all get a stanza."""
+    pairs = [pair for own in links.values() for pair in own]
+    term = {id: f"t{n}" for n, id in enumerate(dict.fromkeys([*links, *(t for _, t in pairs)]))}
+    kind = {name: f"r{n}" for n, name in enumerate({relation for relation, _ in pairs} - {"is_a"})}
+    tag = {"is_a": "is_a:"} | {name: f"relationship: {code}" for name, code in kind.items()}
+    lines = ["format-version: 1.4"]
+    for id, code in term.items():
+        lines.append(f"[Term]\nid: {code}")
+        lines += [f"{tag[relation]} {term[target]}" for relation, target in links.get(id, ())]
+    lines += [f"[Typedef]\nid: {code}" for code in kind.values()]
+    meanings = {code: name for table in (term, kind) for name, code in table.items()}
+    return "\n".join([*lines, ""]).encode(), meanings
 
 
 def _tags(body: str) -> Tags:
     tags: Tags = defaultdict(list)
     for tag, value in _TAG.findall(body):
-        tags["synonym" if tag.endswith("synonym") else tag].append(value)
+        tags[tag].append(value)
     return tags
 
 
@@ -122,13 +115,18 @@ def _ids(values: list[str] | tuple[()]) -> list[str]:
     return [curie(word) if word.startswith("http") else word for word in words]
 
 
-def _texts(id: str, tags: Tags) -> Concept:
+def _declaration(id: str, tags: Tags) -> Concept | Obsolete:
+    aliases = _ids(tags["alt_id"]) if "alt_id" in tags else []
+    if "is_obsolete" in tags and tags["is_obsolete"][-1].lower().startswith("true"):
+        others = _ids(tags["consider"] + tags["use_term"])
+        return Obsolete(id, _ids(tags["replaced_by"]), others, aliases)
     return Concept(
         id,
         label=_plain(tags["name"][0]) if "name" in tags else "",
         namespace=_plain(tags["namespace"][0]) if "namespace" in tags else "",
         synonyms=[_quotation(value) for value in tags.get("synonym", ())],
         definition=_quotation(tags["def"][0]) if "def" in tags else "",
+        aliases=sorted(aliases),
     )
 
 

@@ -34,6 +34,8 @@ class Ancestry:
         return len(self.rows)
 
     def __getitem__(self, part: slice | Array) -> Ancestry:
+        if isinstance(part, slice) and part == slice(0, len(self)):
+            return self  # With all that has been computed about it.
         concepts = None if self.concepts is None else self.concepts[part]
         return Ancestry(self.closure, self.rows[part], concepts)
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from ontosim.arrays import Array
 from ontosim.arrays.acceleration import compiled_for
-from ontosim.arrays.ragged import Ragged, offsets, slices
+from ontosim.arrays.ragged import Ragged, offsets, slices, spans
 from ontosim.engine.ancestry import Ancestry, Credit
 from ontosim.engine.kernel import Contest
 from ontosim.engine.memo import Memo, lazy
@@ -40,7 +40,7 @@ class Grid:
         self.compiled = compiled_for(int(rows.sizes.sum()) * columns)
         self.needed = np.zeros(len(nodes), bool)
         """Which nodes are ancestors of a row."""
-        for part in slices(len(rows), _WIDTH):
+        for part in slices(len(rows), 2**15):
             self.needed[rows[part].ancestors] = True
 
     @property
@@ -52,7 +52,8 @@ class Grid:
         tall = int(self.needed.sum())
         if self.compiled:
             tall = min(tall, int(_GENERAL * columns.sizes.mean()))
-        width = min(STRIP_CELLS // max(tall, height), max(_WIDTH, STRIP_CELLS // len(self.rows)))
+        widest = max(_WIDTH, STRIP_CELLS // len(self.rows))
+        width = min(STRIP_CELLS // max(tall, 1), 2 * STRIP_CELLS // height, widest)
         return slices(
             len(columns), math.ceil(len(columns) / math.ceil(len(columns) / (width or 1)))
         )
@@ -79,16 +80,16 @@ class _Strip:
         return self._known[key]
 
     @lazy
-    def is_column(self) -> Array:
-        marks = np.zeros(len(self.grid.nodes), bool)
-        marks[self.columns.rows] = True
-        return marks
+    def by_row(self) -> tuple[Array, Array]:
+        """The columns' rows in the closure, sorted, and the column of each."""
+        order = np.argsort(self.columns.rows)
+        return self.columns.rows[order], order
 
     @lazy
     def shared(self) -> Array:
         """The places of the columns' ancestors that a row has too, in order of node."""
         places = np.flatnonzero(self.grid.needed[self.columns.ancestors])
-        return places[np.argsort(self.columns.ancestors[places], kind="stable")]
+        return places[np.argsort(self.columns.ancestors[places])]
 
     @lazy
     def below(self) -> Ragged:
@@ -109,10 +110,10 @@ class Tile:
         return values[:, None] if on_left else values[None, :]
 
     def same(self) -> tuple[Array, ...]:
-        rows = np.flatnonzero(self._strip.is_column.take(self.left.rows))
-        cells = np.flatnonzero(self.left.rows[rows, None] == self.right.rows)
-        row, column = np.divmod(cells, len(self.right))
-        return rows[row], column
+        rows, columns = self._strip.by_row
+        starts = rows.searchsorted(self.left.rows)
+        sizes = rows.searchsorted(self.left.rows, "right") - starts
+        return np.arange(len(sizes)).repeat(sizes), columns[spans(starts, sizes)]
 
     def best(self, contest: Contest) -> Array:
         sweep = self._strip.grid.sweep
@@ -154,16 +155,16 @@ class CompiledTile(Tile):
             return (sweep.place, sweep.table(contest, self.right)), rare
 
         costs = (nodes.steps[left.positions] * contest.by_steps).astype(contest.weights.dtype)
-        out = np.full(self.shape, contest.floor, costs.dtype)
+        out, floor = np.empty(self.shape, costs.dtype), costs.dtype.type(contest.floor)
         lists, parents = (left.bounds, left.ancestors, costs), nodes.parents
         strip.grid.compiled.best_ancestors(
-            lists, (parents.bounds, parents.items), *strip.once(contest, offers), out
+            lists, (parents.bounds, parents.items), *strip.once(contest, offers), floor, out
         )
         return out
 
     def total(self, credit: Credit, on_left: bool) -> Array:
         (mine, theirs), below = self._factors(credit, on_left), self._strip.below
-        out = np.zeros(self.shape, credit.dtype)
+        out = np.empty(self.shape, credit.dtype)
         self._strip.grid.compiled.multiply(
             self.left.bounds, self.left.ancestors, mine, below.bounds, below.items, theirs, out
         )

@@ -216,7 +216,8 @@ class Pairs:
             for side in (self.a, self.b)
         )
         listed = ListKernel(self._context, left, right)
-        return mean_over(listed, nodes, self._context.by_node(weight), among).reshape(self.shape)
+        means = mean_over(listed, nodes, self._context.by_node(weight), among, self._workers)
+        return means.reshape(self.shape)
 
     # Helpers for formulas
 

@@ -84,7 +84,9 @@ class Formula:
 
         nodes, panels = self.context.taxonomy.nodes, slices(len(rows), _PANEL_ROWS)
         grids = [(Grid(nodes, rows[panel], len(columns)), panel) for panel in panels]
-        workers.run(fill, [(g, panel, strip) for g, panel in grids for strip in g.strips(columns)])
+        tasks = [(grid, panel, strip) for grid, panel in grids for strip in grid.strips(columns)]
+        # Threads that start on one panel would wait for each other to touch its pages first.
+        workers.run(fill, sorted(tasks, key=lambda task: task[2].start))
 
     def over_strip(
         self, grid: Grid, columns: Ancestry, out: Array, workers: Workers, flip: bool = False

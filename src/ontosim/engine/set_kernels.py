@@ -13,7 +13,8 @@ from ontosim.engine.scorer import Formula
 from ontosim.engine.sets import Sets
 from ontosim.engine.workers import Workers
 
-_TILE_SIDE = 384
+_TILE_SIDE = 400
+"""No power of two, at which transposing a tile thrashes the cache."""
 
 
 class SetList:
@@ -97,12 +98,11 @@ class SetGrid:
             concepts = own.concepts[strip]
             scores = np.empty((len(other.concepts), len(concepts)), dtype)
             self._formula.over_strip(grid, concepts, scores, self._workers, flip=first)
-            matches = other.lists.reduce_rows(how, scores)
-            for table, cut in zip(tables, other.cuts, strict=True):
-                table[strip] = matches[cut].T
+            for table, part in zip(tables, other.parts, strict=True):
+                table[strip] = part.reduce_rows(how, scores).T
 
         self._workers.run(
-            fill, grid.strips(own.concepts, max(len(other.sets), len(other.concepts)))
+            fill, grid.strips(own.concepts, max(len(other.parts[0]), len(other.concepts)))
         )
         return tables
 

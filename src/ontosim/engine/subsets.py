@@ -6,18 +6,22 @@ import numpy as np
 
 from ontosim.arrays import Array
 from ontosim.engine.lists import ListKernel, Overlap
+from ontosim.engine.workers import Workers
 from ontosim.errors import unknown_name
 from ontosim.taxonomy.nodes import Nodes
 
 Subset: TypeAlias = Literal["lowest", "exclusive"]
 
 
-def mean_over(pairs: ListKernel, nodes: Nodes, weights: Array, among: Subset) -> Array:
+def mean_over(
+    pairs: ListKernel, nodes: Nodes, weights: Array, among: Subset, workers: Workers
+) -> Array:
     if among not in get_args(Subset):
         raise unknown_name("subset of ancestors", among, get_args(Subset))
     members = nodes.members.astype(weights.dtype)
     total, count = np.zeros((2, *pairs.shape), weights.dtype)
     for batch, met in pairs.overlaps():
+        workers.check()
         if among == "lowest":
             chosen = ~_is_parent(met, nodes, met.pair, met.node)
         else:

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from ontosim.arrays import Array
+from ontosim.arrays.bulk_lookup import BulkLookup
 from ontosim.arrays.bundle import Bundle
 from ontosim.arrays.ragged import Ragged
 from ontosim.arrays.strings import Strings
@@ -63,6 +64,10 @@ class Index:
     def number(self) -> dict[object, int]:
         """Each id's number, for when there are too many to search for one by one."""
         return dict(zip(self.ids, range(len(self.ids)), strict=True))
+
+    @cached_property
+    def bulk_lookup(self) -> BulkLookup:
+        return BulkLookup(self.ids.all, len(self.ids[len(self.ids) // 2]))
 
     @cached_property
     def namespace(self) -> Array:

@@ -5,9 +5,7 @@ from __future__ import annotations
 import difflib
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from itertools import repeat
-from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +16,7 @@ from ontosim.errors import OntosimError, UnknownIdError, some, unknown_name
 from ontosim.taxonomy.index import Index
 
 OBO_IRI = re.compile(r"https?://purl\.obolibrary\.org/obo/([A-Za-z][\w.]*)_([^_/#\s]+)")
+_BULK = 20_000
 SUGGESTED = 10
 """Near ids are sought for this many unknown ids of one call, since that takes a while."""
 
@@ -167,15 +166,19 @@ class Resolver:
         return found
 
     def _look_up(self, items: Sequence[object]) -> Array:
-        """Exact ids only. A single ``itemgetter`` is twice as quick, but stops at a miss."""
-        if len(items) > 1:
-            with suppress(KeyError):
-                return np.fromiter(itemgetter(*items)(self._index.number), np.int32, len(items))
-        return np.fromiter(map(self._index.number.get, items, repeat(-1)), np.int32, len(items))
+        """Exact ids only."""
+        found, rest = np.full(len(items), -1, np.int32), items
+        if len(items) >= _BULK:
+            found = self._index.bulk_lookup.find(items)
+            rest = [items[at] for at in np.flatnonzero(found < 0).tolist()]
+        found[found < 0] = np.fromiter(map(self._index.number.get, rest, repeat(-1)), np.int32)
+        return found
 
     def names(self, items: Sequence[object], numbers: Array) -> list[str]:
         """How results name the items: as they were given, but with an id spelt properly."""
         ids, texts = self._index.ids.take(numbers.clip(0)), map(text_of, items)
+        if ids == items:
+            return ids
         return [
             id if text == id or (number >= 0 and self.find(text).how == "id") else text
             for text, id, number in zip(texts, ids, numbers.tolist(), strict=True)
