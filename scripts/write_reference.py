@@ -1,0 +1,48 @@
+"""Write docs/reference.md from the metadata of the built-in strategies."""
+
+import inspect
+from pathlib import Path
+
+import ontosim
+from ontosim.listing import describe_strategy
+
+PAGE = Path(__file__).resolve().parents[1] / "docs" / "reference.md"
+SECTIONS = {
+    "measure": ("Measures", ("range", "direction", "needs", "parameters", "reference")),
+    "IC provider": ("IC providers", ("range", "needs", "parameters", "reference")),
+    "combiner": ("Combiners", ("needs", "parameters", "reference")),
+    "backend": ("Backends", ("parameters",)),
+}
+INTRODUCTION = """# Reference of strategies
+
+`make reference` writes this page from the code, and `ontosim list` shows the same with plugins.
+Each formula is its source code. [Writing a plugin](plugins.md) defines `p`, `s` and `n`.
+Authors and years are the customary attributions.
+"""
+
+
+def formula(function) -> str:
+    """The function's body, without its docstring and its checks of parameters."""
+    body = inspect.getsource(function).split('"""', 2)[2]
+    lines = inspect.cleandoc(body).splitlines()
+    return "\n".join(line for line in lines if not line.startswith("require_range"))
+
+
+def render() -> str:
+    parts = [INTRODUCTION]
+    for kind, (title, facts) in SECTIONS.items():
+        parts.append(f"## {title}\n")
+        for name, item in ontosim.available(kind).items():
+            row = describe_strategy(kind, name)
+            if not row["plugin"].startswith("ontosim."):
+                continue
+            text = inspect.getdoc(item if kind == "backend" else item.function).replace("``", "`")
+            known = "; ".join(f"{fact}: {row[fact]}" for fact in facts if row[fact])
+            parts += [f"### `{name}`\n", f"{text}\n", *[f"*{known}*\n"] * bool(known)]
+            if kind != "backend" and len((code := formula(item.function)).splitlines()) <= 6:
+                parts.append(f"```py\n{code}\n```\n")
+    return "\n".join(parts)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(render(), encoding="utf-8")

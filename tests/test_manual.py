@@ -1,0 +1,83 @@
+"""The manual's code blocks, the examples and the docstrings' examples all run."""
+
+import doctest
+import os
+import re
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import ontosim
+import ontosim.testing
+
+ROOT = Path(__file__).resolve().parent.parent
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("plugins/*/README.md")])
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+
+
+def with_blocks(language):
+    pages = [page for page in PAGES if blocks(page, language)]
+    return pytest.mark.parametrize("page", pages, ids=[str(p.relative_to(ROOT)) for p in pages])
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+
+
+def succeeds(command, **options):
+    ran = subprocess.run(command, capture_output=True, text=True, check=False, **options)
+    assert ran.returncode == 0, ran.stderr
+    return ran.stdout
+
+
+@with_blocks("python")
+def test_python_blocks(page, request, monkeypatch):
+    code = "\n".join(blocks(page, "python"))
+    if "nltk:wordnet" in code:
+        monkeypatch.setenv(
+            "NLTK_DATA", str(request.getfixturevalue("shared") / "data/wordnet/nltk_data")
+        )
+    Path("page.py").write_text(code)
+    succeeds([sys.executable, "page.py"])
+
+
+@with_blocks("sh")
+def test_shell_blocks(page, tmp_path):
+    """A block that starts with a comment naming a file is that file. pip installs out of the way."""
+    for block in blocks(page, "(?:toml|py)"):
+        if named := re.match(r"# (\S+/\S+)\n", block):
+            Path(named[1]).parent.mkdir(exist_ok=True)
+            Path(named[1]).write_text(block)
+    aside = dict.fromkeys(("PIP_TARGET", "PYTHONPATH"), str(tmp_path / "site"))
+    script = "\n".join(["set -eo pipefail", *blocks(page, "sh")])
+    assert succeeds(["bash", "-c", script], env=os.environ | aside)
+
+
+@pytest.mark.parametrize("example", sorted(ROOT.glob("examples/*.py")), ids=lambda path: path.name)
+def test_examples(example):
+    assert succeeds([sys.executable, example]).count("\n") >= 2
+
+
+@pytest.mark.parametrize("module", [ontosim, ontosim.testing])
+def test_docstrings(module):
+    failed, attempted = doctest.testmod(module)
+    assert (failed, attempted > 0) == (0, True)
+
+
+def test_the_reference_is_current():
+    script = runpy.run_path(str(ROOT / "scripts/write_reference.py"))
+    assert script["PAGE"].read_text() == script["render"](), "Run: make reference"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
