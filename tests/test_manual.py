@@ -51,7 +51,7 @@ def test_python_blocks(page, request, monkeypatch):
 
 @with_blocks("sh")
 def test_shell_blocks(page, tmp_path):
-    """A block that starts with a comment naming a file is that file. pip installs out of the way."""
+    """A block whose first line names a file is that file. pip installs out of the way."""
     for block in blocks(page, "(?:toml|py)"):
         if named := re.match(r"# (\S+/\S+)\n", block):
             Path(named[1]).parent.mkdir(exist_ok=True)
