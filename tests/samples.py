@@ -8,7 +8,7 @@ IN_OWL = "http://www.geneontology.org/formats/oboInOwl#"
 OBO = """format-version: 1.2
 data-version: ex/releases/2024-05-06
 default-namespace: parts
-import: http://127.0.0.1:9/other.obo
+import: absent/other.obo
 
 [Term]
 id: EX:1
@@ -70,7 +70,7 @@ OWL = f"""<?xml version="1.0"?>
   xmlns:owl="http://www.w3.org/2002/07/owl#">
 <owl:Ontology rdf:about="{PURL}ex.owl">
   <owl:versionInfo>2024-05-06</owl:versionInfo><o:default-namespace>parts</o:default-namespace>
-  <owl:imports rdf:resource="http://127.0.0.1:9/other.owl"/>
+  <owl:imports rdf:resource="absent/other.owl"/>
 </owl:Ontology>
 <owl:Class rdf:about="{PURL}EX_1"><rdfs:label>place</rdfs:label></owl:Class>
 <owl:Class rdf:about="{PURL}EX_2">

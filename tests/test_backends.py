@@ -65,6 +65,8 @@ def test_a_lost_stanza_line_does_not_merge_two_terms(write):
 
 
 def test_imports_are_never_fetched_but_can_be_given(write):
+    for text in (OBO, OWL):
+        assert len(ontosim.load(write("x", text.replace("absent/", f"{REMOTE}/")))) == 3
     extra = write("b.obo", "[Term]\nid: MY:1\nis_a: EX:3\n")
     assert ontosim.load(extra).info()["dropped"] == {"edges to undeclared ids": 1}
     assert ontosim.load([extra, write("a.owl", OWL)]).ancestors("MY:1") == ("EX:1", "EX:2", "EX:3")

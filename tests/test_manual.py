@@ -56,9 +56,9 @@ def test_shell_blocks(page, tmp_path):
         if named := re.match(r"# (\S+/\S+)\n", block):
             Path(named[1]).parent.mkdir(exist_ok=True)
             Path(named[1]).write_text(block)
-    aside = dict.fromkeys(("PIP_TARGET", "PYTHONPATH"), str(tmp_path / "site"))
-    script = "\n".join(["set -eo pipefail", *blocks(page, "sh")])
-    assert succeeds(["bash", "-c", script], env=os.environ | aside)
+    prelude = 'set -eo pipefail; pip() { python -m pip "$@" --target "$PYTHONPATH"; }'
+    script = "\n".join([prelude, *blocks(page, "sh")])
+    assert succeeds(["bash", "-c", script], env=os.environ | {"PYTHONPATH": str(tmp_path / "site")})
 
 
 @pytest.mark.parametrize("example", sorted(ROOT.glob("examples/*.py")), ids=lambda path: path.name)

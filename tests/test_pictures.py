@@ -12,7 +12,7 @@ import ontosim
 from ontosim import OntosimError, Similarity
 from ontosim.testing import sample_taxonomies
 
-HOSTILE = ["$x_$ <b>", "<script>alert(1)</script>", '"><img src=//127.0.0.1:9/x>']
+HOSTILE = ["$x_$ <b>", "<script>alert(1)</script>", '"><img src=absent.png>']
 
 
 @pytest.fixture(scope="module")

@@ -28,7 +28,7 @@ from ontosim.engine.pairs import Pairs
 from ontosim.engine.sets import SetPair, SetPairs
 from ontosim.errors import FileError, LimitError, OntosimError, PluginError, UnknownIdError
 from ontosim.files.cache import cached
-from ontosim.files.output import atomic, printable
+from ontosim.files.output import atomic, atomic_text, printable
 from ontosim.files.source import Source
 from ontosim.information import information_content
 from ontosim.loading import load
@@ -96,6 +96,7 @@ __all__ = [
     "WordNetTaxonomy",
     "__version__",
     "atomic",
+    "atomic_text",
     "available",
     "backend",
     "cached",

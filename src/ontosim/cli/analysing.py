@@ -106,7 +106,7 @@ def reduce(
     result = reduction.reduce(
         similarity, table, threshold=threshold, k=k, method=method, p_column=p_column
     )
-    note("%d terms in %d groups", len(result.matrix), len(result.groups))
+    note("Terms: %d. Groups: %d.", len(result.matrix), len(result.groups))
     if lost := [result.terms.terms[row] for row in result.unknown]:
         note("Not usable, and listed last: %s", some(lost))
     if page:

@@ -146,5 +146,5 @@ def _writing(path: Path | None, inputs: list[Path | None]) -> Iterator[IO[str]]:
         return
     if path.is_file() and any(each and each.exists() and path.samefile(each) for each in inputs):
         raise ontosim.FileError(f"{path} is also an input. Choose another name for the output.")
-    with ontosim.atomic(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+    with ontosim.atomic_text(path) as file:
         yield file
