@@ -148,3 +148,16 @@ def test_the_checks_catch_a_broken_provider_and_backend(write):
 
     with pytest.raises(AssertionError, match="differently each time"):
         check_backend(fickle, write("a.x", "text"))
+
+
+def test_the_values_of_a_concept(animals):
+    ic = ontosim.information_content(animals, "descendants")
+    expected = {
+        "scaled_ic": 1 - np.log(4) / np.log(7),
+        "min_depth": 1,
+        "descendants": 4,
+        "children": 3,
+    }
+    for name, value in expected.items():
+        read = Similarity(animals, lambda p, name=name: getattr(p.a, name), ic=ic)
+        assert read("mammal", "owl") == pytest.approx(value), name
