@@ -19,10 +19,12 @@ class Plain:
         edges = [r for r in records if isinstance(r, Edge)]
         self.above = {}
         for id in self.space:
-            reached, todo = set(), [id]
-            while todo:
-                reached.add(current := todo.pop())
-                todo += [e.parent for e in edges if e.child == current and e.parent not in reached]
+            reached, waiting = set(), [id]
+            while waiting:
+                reached.add(current := waiting.pop())
+                waiting += [
+                    e.parent for e in edges if e.child == current and e.parent not in reached
+                ]
             self.above[id] = reached
         self.below = {id: {x for x in self.space if id in self.above[x]} for id in self.space}
         self.node = {id: frozenset(self.above[id] & self.below[id]) for id in self.space}

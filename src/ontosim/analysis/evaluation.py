@@ -11,6 +11,7 @@ import numpy as np
 from ontosim import data
 from ontosim.analysis.agreement import Estimate, pearson, roc_auc, spearman
 from ontosim.arrays import Array
+from ontosim.backends.wordnet import NAMESPACES
 from ontosim.corpus.annotations import Annotations
 from ontosim.corpus.reading import read_annotations
 from ontosim.corpus.requests import read_pairs
@@ -30,7 +31,6 @@ from ontosim.taxonomy.resolver import text_of
 
 MEASURES = ("resnik", "lin", "jiang_conrath", "path", "leacock_chodorow", "wu_palmer")
 _RATING = "rating, score, similarity, sim, human, human mean, gold, simlex999, label, interaction"
-_PARTS = {"n": "noun", "v": "verb", "a": "adjective", "s": "adjective", "r": "adverb"}
 
 
 class Ratings(NamedTuple):
@@ -179,7 +179,7 @@ def _read(given: Any, taxonomy: Taxonomy, annotations: Annotations | None) -> Ra
         Column("pos", ["pos", "part of speech"], optional=True),
     )
     known = taxonomy.within(None).namespaces
-    parts = [_PARTS.get(pos.lower(), pos.lower()) for pos in table.cells("pos", optional=True)]
+    parts = [NAMESPACES.get(pos.lower(), pos.lower()) for pos in table.cells("pos", optional=True)]
     return Ratings(
         source.short_name,
         table.cells("first id"),

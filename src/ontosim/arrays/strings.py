@@ -6,6 +6,7 @@ import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -15,6 +16,11 @@ from ontosim.arrays import Array
 def fold(text: str) -> str:
     """The form in which names are compared: letter case, spacing and underscores do not count."""
     return " ".join(unicodedata.normalize("NFKC", text).replace("_", " ").casefold().split())
+
+
+def is_several(value: object) -> TypeGuard[Iterable[Any]]:
+    """Whether a value holds items. A string is one item, although it can be iterated."""
+    return isinstance(value, Iterable) and not isinstance(value, str)
 
 
 def pack(strings: Iterable[str]) -> Array:

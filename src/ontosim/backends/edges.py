@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from ontosim.arrays.strings import fold
+from ontosim.arrays.strings import fold, is_several
 from ontosim.backends.conventions import is_instance, relation_name
 from ontosim.errors import OntosimError
 from ontosim.files.headers import Column, looks_like_id
@@ -85,19 +85,15 @@ def _python(value: Any) -> Iterator[tuple[str, str, str]]:
         value = [
             (child, parent)
             for child, parents in value.items()
-            for parent in [None, *(parents if _is_several(parents) else [parents])]
+            for parent in [None, *(parents if is_several(parents) else [parents])]
         ]
     for edge in value:
-        cells = [text(cell) for cell in edge] if _is_several(edge) else []
+        cells = [text(cell) for cell in edge] if is_several(edge) else []
         if len(cells) not in (2, 3):
             raise OntosimError(
                 f"{edge!r} is no edge. Give (child, parent) or (child, parent, relation)."
             )
         yield cells[0], cells[1], "".join(cells[2:])
-
-
-def _is_several(value: object) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str)
 
 
 def _networkx(graph: Any, parent_first: bool) -> Iterator[Record]:

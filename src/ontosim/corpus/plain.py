@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from typing import Any
 
+from ontosim.arrays.strings import is_several
 from ontosim.corpus.rows import NO_TRAITS, Row
 from ontosim.corpus.values import CONCEPT_HEADINGS
 from ontosim.errors import OntosimError
@@ -115,7 +116,7 @@ def _unnamed_traits(cells: list[str]) -> tuple[str, ...]:
 
 
 def _several(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+    return list(value) if is_several(value) else [value]
 
 
 def mapping_rows(mapping: Mapping[Any, Any]) -> Iterator[Row]:

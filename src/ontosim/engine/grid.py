@@ -98,6 +98,12 @@ class _Strip:
         columns = self.columns.owners[self.shared]
         return Ragged(offsets(sizes).astype(np.uint64), columns.astype(np.uint32))
 
+    @lazy
+    def place(self) -> Array:
+        """Each node's place among those with a column in ``below``, or -1."""
+        used = self.below.sizes > 0
+        return np.where(used, used.cumsum() - 1, -1).astype(np.int32)
+
 
 class Tile:
     """Pairs of every left item with every right item."""
@@ -131,15 +137,14 @@ class Tile:
 
     def total(self, credit: Credit, on_left: bool) -> Array:
         strip, (mine, theirs) = self._strip, self._factors(credit, on_left)
-        used = strip.below.sizes > 0
-        place = strip.once("place", lambda: np.where(used, used.cumsum() - 1, -1).astype(np.int32))
 
         def dense() -> Array:
-            table = np.zeros((used.sum(), len(self.right)), credit.dtype)
-            table[place[self.right.ancestors[strip.shared]], strip.below.items] = theirs
+            table = np.zeros((strip.place.max() + 1, len(self.right)), credit.dtype)
+            table[strip.place[self.right.ancestors[strip.shared]], strip.below.items] = theirs
             return table
 
-        table, rows = strip.once(("dense", on_left or credit), dense), place[self.left.ancestors]
+        table = strip.once(("dense", on_left or credit), dense)
+        rows = strip.place[self.left.ancestors]
         lists = Ragged(self.left.bounds, rows).where(rows >= 0)
         return lists.sparse(mine[rows >= 0], len(table)) @ table
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from ontosim.arrays import Array
 from ontosim.arrays.ragged import Ragged
+from ontosim.arrays.strings import is_several
 from ontosim.corpus.annotations import Annotations, Entry
 from ontosim.corpus.plain import weight_of
 from ontosim.engine.memo import lazy
@@ -108,7 +109,7 @@ class EntityUniverse:
         return Selection(sets.take(np.array(places, np.int64)), names, ids)
 
     def _entry(self, item: object, unknown: dict[str, None], in_list: bool = False) -> Entry:
-        if isinstance(item, Iterable) and not isinstance(item, str):
+        if is_several(item):
             return self._union(item, unknown)
         text = text_of(item)
         if entry := self._annotations.find(text):

@@ -55,6 +55,15 @@ def check_picture(path: PathLike | None) -> None:
 
 
 @contextmanager
+def writing(path: PathLike) -> Iterator[None]:
+    """Report a refusal by the system as an error that names the output."""
+    try:
+        yield
+    except OSError as error:
+        raise FileError(f"Cannot write {path}: {error.strerror or error}.") from error
+
+
+@contextmanager
 def atomic(path: PathLike) -> Iterator[Path]:
     """Yield a path to write to. It replaces ``path`` only if the block ends without error."""
     target = check_writable(path)
@@ -64,13 +73,12 @@ def atomic(path: PathLike) -> Iterator[Path]:
     target = target.resolve()
     draft = target.with_name(f".{os.urandom(6).hex()}.part")
     try:
-        draft.touch()
-        if target.exists():
-            shutil.copymode(target, draft)
-        yield draft
-        draft.replace(target)
-    except OSError as error:
-        raise FileError(f"Cannot write {path}: {error.strerror or error}.") from error
+        with writing(path):
+            draft.touch()
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield draft
+            draft.replace(target)
     finally:
         if os.path.exists(draft):
             draft.unlink()

@@ -6,10 +6,11 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from ontosim.arrays.strings import is_several
 from ontosim.errors import FileError
 from ontosim.files.headers import (
     Column,
@@ -95,8 +96,7 @@ def frame_table(source: Source, columns: Sequence[Column]) -> Table:
     """The same for a DataFrame. A list in a cell becomes its items with ``|`` between them."""
 
     def text(cell: object) -> str:
-        several = isinstance(cell, Iterable) and not isinstance(cell, str)
-        return "|".join(map(str, cell)) if several else str(cell).strip()  # type: ignore[call-overload]
+        return "|".join(map(str, cell)) if is_several(cell) else str(cell).strip()
 
     frame = source.value.astype(object).where(source.value.notna(), "")
     if frame.index.name is not None:

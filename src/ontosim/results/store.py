@@ -8,8 +8,7 @@ from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +17,7 @@ import numpy as np
 from ontosim.arrays import Array
 from ontosim.arrays.ragged import slices
 from ontosim.errors import FileError, LimitError, import_extra
-from ontosim.files.output import check_writable
+from ontosim.files.output import check_writable, writing
 from ontosim.files.source import PathLike
 from ontosim.limits import size_text
 from ontosim.results.formats import settings_of, stamp
@@ -43,7 +42,7 @@ class Draft:
             shape[0] * shape[1] * dtype.itemsize,
             shutil.disk_usage(self._target.parent).free,
         )
-        with self._errors():
+        with writing(self._target):
             if not self._done.exists():
                 if size > 10 * free:  # Scores compress, but not tenfold.
                     raise LimitError(
@@ -64,13 +63,6 @@ class Draft:
         if target.exists() and not ours and (target.is_file() or any(target.iterdir())):
             raise FileError(f"{target} exists and is no matrix of ontosim. Choose another name.")
 
-    @contextmanager
-    def _errors(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise FileError(f"Cannot write {self._target}: {error.strerror or error}.") from error
-
     def _marker(self, block: Block) -> Path:
         return self._done / f"{block[0].start // self._side}-{block[1].start // self._side}"
 
@@ -78,14 +70,14 @@ class Draft:
         return self._marker(block).exists()
 
     def put(self, block: Block, scores: Array) -> None:
-        with self._errors():
+        with writing(self._target):
             self._values[block] = scores
             self._marker(block).touch()
 
     def finish(
         self, rows: Sequence[str], columns: Sequence[str], settings: Mapping[str, Any]
     ) -> None:
-        with self._errors():
+        with writing(self._target):
             group = zarr.open_group(self._folder, mode="r+")
             for name, ids in (("rows", rows), ("columns", columns)):
                 array = group.create_array(name, shape=(len(ids),), dtype=str, overwrite=True)
