@@ -4,7 +4,7 @@ import inspect
 from pathlib import Path
 
 import ontosim
-from ontosim.listing import describe_strategy
+from ontosim.plugins.listing import describe_strategy
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "reference.md"
 SECTIONS = {

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from ontosim import limits
 from ontosim.arrays import Array
 from ontosim.engine.workers import require_count
 from ontosim.errors import OntosimError, unknown_name
+from ontosim.io import limits
+from ontosim.plugins.decorators import require_range
 from ontosim.results.matrix import Matrix
-from ontosim.strategies import require_range
 
 METHODS = ("average", "complete", "single", "weighted", "ward")
 

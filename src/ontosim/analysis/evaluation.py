@@ -16,15 +16,15 @@ from ontosim.corpus.annotations import Annotations
 from ontosim.corpus.reading import read_annotations
 from ontosim.corpus.requests import read_pairs
 from ontosim.corpus.words import words_among
-from ontosim.engine.universe import ConceptUniverse, EntityUniverse
 from ontosim.errors import OntosimError, import_extra, some
-from ontosim.files.headers import Column
-from ontosim.files.source import Source
-from ontosim.information import content_for, require_taxonomy
-from ontosim.markup import html_table
-from ontosim.progress import track
-from ontosim.similarity import Similarity, Strategy
-from ontosim.strategies import require_range
+from ontosim.ic.computing import content_for, require_taxonomy
+from ontosim.io.headers import Column
+from ontosim.io.markup import html_table
+from ontosim.io.progress import track
+from ontosim.io.source import Source
+from ontosim.plugins.decorators import require_range
+from ontosim.similarity.calls import Similarity, Strategy
+from ontosim.similarity.choosing import ConceptUniverse, EntityUniverse
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.content import InformationContent
 from ontosim.taxonomy.resolver import text_of

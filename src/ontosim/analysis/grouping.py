@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ontosim.analysis.clustering import Clustering
-from ontosim.analysis.enrichment import Terms
+from ontosim.analysis.term_tables import Terms
 from ontosim.errors import import_extra
-from ontosim.markup import html_table
+from ontosim.io.markup import html_table
 from ontosim.results.matrix import Matrix
 
 

@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from ontosim.analysis.clustering import cluster
-from ontosim.analysis.enrichment import read_terms
 from ontosim.analysis.grouping import Group, Grouping, Member
-from ontosim.analysis.report import render
+from ontosim.analysis.term_tables import read_terms
 from ontosim.errors import OntosimError
-from ontosim.files.output import atomic_text
-from ontosim.files.source import PathLike
+from ontosim.io.output import atomic_text
+from ontosim.io.source import PathLike
+from ontosim.pictures.report import render
 from ontosim.results.columns import save_columns
-from ontosim.similarity import Similarity
+from ontosim.similarity.calls import Similarity
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.resolver import SUGGESTED
 

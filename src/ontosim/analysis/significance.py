@@ -9,14 +9,14 @@ import numpy as np
 
 from ontosim.arrays import Array
 from ontosim.arrays.ragged import Ragged, slices
+from ontosim.bulk.jobs import BLOCK_SIDE, MatrixJob
 from ontosim.corpus.annotations import Annotations
-from ontosim.engine.jobs import BLOCK_SIDE, MatrixJob
 from ontosim.engine.sets import Sets
 from ontosim.engine.workers import Workers, require_count
 from ontosim.errors import OntosimError, some, unknown_name
-from ontosim.progress import note, track
-from ontosim.similarity import Similarity
-from ontosim.strategies import require_range
+from ontosim.io.progress import note, track
+from ontosim.plugins.decorators import require_range
+from ontosim.similarity.calls import Similarity
 from ontosim.taxonomy.resolver import as_list, text_of
 
 _TIE = 1e-9

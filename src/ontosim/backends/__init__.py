@@ -6,7 +6,7 @@ from ontosim.backends.obo import OboTaxonomy
 from ontosim.backends.obograph import OboGraphTaxonomy
 from ontosim.backends.rdf import RdfTaxonomy
 from ontosim.backends.wordnet import WordNetTaxonomy
-from ontosim.strategies import hookimpl
+from ontosim.plugins.decorators import hookimpl
 from ontosim.taxonomy.base import Taxonomy
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from ontosim.files.source import Source
+from ontosim.io.source import Source
 from ontosim.taxonomy.resolver import OBO_IRI
 
 _KNOWN_RELATIONS = {"BFO:0000050": "part_of", "BFO:0000051": "has_part"}

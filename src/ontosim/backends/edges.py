@@ -10,9 +10,9 @@ from typing import Any
 from ontosim.arrays.strings import fold, is_several
 from ontosim.backends.conventions import is_instance, relation_name
 from ontosim.errors import OntosimError
-from ontosim.files.headers import Column, looks_like_id
-from ontosim.files.source import Source
-from ontosim.files.tables import Table, read_table
+from ontosim.io.headers import Column, looks_like_id
+from ontosim.io.source import Source
+from ontosim.io.tables import Table, read_table
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.records import Concept, Edge, Record
 

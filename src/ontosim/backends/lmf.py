@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from ontosim.arrays.strings import fold
 from ontosim.backends.syntax import scan_xml
 from ontosim.backends.wordnet import NAMESPACES, WordNetTaxonomy
-from ontosim.files.source import Source
+from ontosim.io.source import Source
 from ontosim.taxonomy.records import Concept, Edge, Header, Inflection, Record, Sense
 
 _RELATIONS = {

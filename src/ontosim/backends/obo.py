@@ -9,7 +9,7 @@ from typing import Any
 
 from ontosim.backends.conventions import curie, is_instance, relation_name, release_of
 from ontosim.backends.obo_text import reduce_obo
-from ontosim.files.source import Source
+from ontosim.io.source import Source
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.records import Concept, Edge, Header, Obsolete, Record
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ontosim.backends.conventions import curie, relation_name, release_of
-from ontosim.files.source import Source
+from ontosim.io.source import Source
 from ontosim.taxonomy.records import Concept, Edge, Header, Obsolete, Record, Skipped
 
 # A line feed is found far more quickly than the start of a line.

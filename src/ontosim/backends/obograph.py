@@ -9,7 +9,7 @@ from ontosim.backends.conventions import curie, local_name, relation_name, relea
 from ontosim.backends.obo import OboTaxonomy
 from ontosim.backends.syntax import read_json
 from ontosim.errors import FileError
-from ontosim.files.source import Source
+from ontosim.io.source import Source
 from ontosim.taxonomy.records import Concept, Edge, Header, Obsolete, Record
 
 

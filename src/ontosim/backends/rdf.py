@@ -11,7 +11,7 @@ from typing import Any
 from ontosim.backends.conventions import is_instance
 from ontosim.backends.syntax import json_levels, read_json, scan_xml, too_deep
 from ontosim.errors import FileError, OntosimError
-from ontosim.files.source import Source
+from ontosim.io.source import Source
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.records import Record
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from typing import Any
 from xml.parsers import expat
 
-from ontosim import limits
 from ontosim.errors import FileError, LimitError
-from ontosim.files.source import Source, check_unpacked
+from ontosim.io import limits
+from ontosim.io.source import Source, check_unpacked
 
 
 def too_deep(source: Source) -> LimitError:

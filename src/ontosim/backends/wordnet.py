@@ -12,7 +12,7 @@ from ontosim.arrays.strings import Strings, fold
 from ontosim.backends.conventions import is_instance
 from ontosim.backends.wordnet_files import PARTS, holds_wordnet, open_reader
 from ontosim.errors import FileError, OntosimError
-from ontosim.files.source import Source
+from ontosim.io.source import Source
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.records import Concept, Edge, Header, Inflection, Record, Sense
 

@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from ontosim.errors import FileError
-from ontosim.files.source import Source, check_unpacked
+from ontosim.io.source import Source, check_unpacked
 
 PARTS = {"noun": "noun", "verb": "verb", "adj": "adjective", "adv": "adverb"}
 """The namespace that each part's files hold."""

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ontosim.analysis import clustering, evaluation, pictures, reduction, significance
+from ontosim.analysis import clustering, evaluation, plotting, reduction, significance
 from ontosim.cli.options import (
     Combine,
     Corpus,
@@ -23,8 +23,8 @@ from ontosim.cli.scoring import Ids, listed_items
 from ontosim.corpus.groups import read_members
 from ontosim.corpus.requests import read_ids
 from ontosim.errors import OntosimError, some
-from ontosim.files.output import check_picture, check_writable
-from ontosim.progress import note
+from ontosim.io.output import check_picture, check_writable
+from ontosim.io.progress import note
 
 Count = Annotated[int | None, Option("-k", "--k", help="Make at most this many groups.")]
 Threshold = Annotated[
@@ -77,7 +77,7 @@ def evaluate(
         settings | {"unscored": unscored} if output.as_json else settings,
     )
     if plot:
-        pictures.plot(results, plot)
+        plotting.plot(results, plot)
 
 
 def reduce(
@@ -116,7 +116,7 @@ def reduce(
         names = ("group", "id", "label", "score", "note") if output.for_people else columns
         output.table({name: columns[name] for name in names}, result.settings)
     if plot:
-        pictures.plot(result, plot)
+        plotting.plot(result, plot)
 
 
 def cluster(
@@ -150,7 +150,7 @@ def cluster(
     }
     output.table(columns, result.settings)
     if plot:
-        pictures.plot(matrix, plot, labels=similarity)
+        plotting.plot(matrix, plot, labels=similarity)
 
 
 def coherence(

@@ -8,12 +8,12 @@ from typing import Annotated
 
 import typer
 
-from ontosim import plugins
 from ontosim.cli import analysing, inspecting, scoring
 from ontosim.cli.console import listening, say, standard_output
 from ontosim.cli.options import expand
 from ontosim.errors import OntosimError
-from ontosim.strategies import hookimpl
+from ontosim.plugins import registry
+from ontosim.plugins.decorators import hookimpl
 from ontosim.version import __version__
 
 
@@ -52,8 +52,8 @@ def build(wanted: str | None = None) -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    plugins.register(sys.modules[__name__])
-    commands = plugins.available("command")
+    registry.register(sys.modules[__name__])
+    commands = registry.available("command")
     for name in [wanted] if wanted in commands else commands:
         if isinstance(command := commands[name], typer.Typer):
             app.add_typer(command)

@@ -12,9 +12,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any
 
-from ontosim import progress
 from ontosim.errors import FileError
-from ontosim.files.output import printable
+from ontosim.io import progress
+from ontosim.io.output import printable
 
 _PATIENCE = 0.5
 """Seconds of work before a bar appears."""

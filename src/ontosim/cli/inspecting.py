@@ -5,18 +5,19 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from ontosim import downloading, plugins
+from ontosim.backends import downloading
 from ontosim.cli.options import Corpus, Loading, Provider
 from ontosim.cli.output import Output
 from ontosim.corpus.words import ConceptsOrWords
-from ontosim.engine.universe import EntityUniverse
 from ontosim.errors import unknown_name
-from ontosim.files import cache as disk
-from ontosim.files.output import printable
-from ontosim.limits import size_text
-from ontosim.listing import describe_strategy
-from ontosim.progress import note
-from ontosim.settings import ic_settings
+from ontosim.io import cache as disk
+from ontosim.io.limits import size_text
+from ontosim.io.output import printable
+from ontosim.io.progress import note
+from ontosim.plugins import registry
+from ontosim.plugins.listing import describe_strategy
+from ontosim.similarity.choosing import EntityUniverse
+from ontosim.similarity.settings import ic_settings
 from ontosim.version import __version__
 
 _KINDS = {
@@ -88,7 +89,7 @@ def list_(
     rows = [
         describe_strategy(_KINDS[each], name)
         for each in chosen
-        for name in plugins.available(_KINDS[each])
+        for name in registry.available(_KINDS[each])
     ]
     names = ("kind", "name", "range", "summary") if output.for_people else rows[0]
     output.table({name: [row[name] for row in rows] for name in names}, {"version": __version__})

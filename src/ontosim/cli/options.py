@@ -10,18 +10,18 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from ontosim import plugins
+from ontosim.backends.loading import load
 from ontosim.corpus.annotations import Annotations
 from ontosim.corpus.counts import count_words, read_counts
 from ontosim.corpus.groups import read_groups
 from ontosim.corpus.reading import read_annotations
 from ontosim.corpus.words import words_among
+from ontosim.engine.strategies import ICProvider
 from ontosim.errors import OntosimError, import_extra
-from ontosim.information import information_content
-from ontosim.loading import load
-from ontosim.progress import note
-from ontosim.similarity import Similarity
-from ontosim.strategies import ICProvider
+from ontosim.ic.computing import information_content
+from ontosim.io.progress import note
+from ontosim.plugins import registry
+from ontosim.similarity.calls import Similarity
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.content import InformationContent
 
@@ -152,7 +152,7 @@ class Corpus:
         elif self.text:
             inputs["corpus"] = count_words(self.text, taxonomy, split=self.split)
         implied = "table" if self.ic_table else "corpus" if self.counts or self.text else "seco"
-        strategies = [plugins.strategy(ICProvider, name) for name in providers or [implied]]
+        strategies = [registry.strategy(ICProvider, name) for name in providers or [implied]]
         for name, given in (("corpus", self.counts or self.text), ("values", self.ic_table)):
             if given and not any(name in strategy.parameters for strategy in strategies):
                 raise OntosimError(f"The IC chosen would ignore {given}. Use --ic {implied}.")
@@ -212,7 +212,7 @@ class Scoring:
         for text in resolver.replaced(texts):
             note("%s is obsolete; using %s", text, similarity.taxonomy.resolve(text))
         if self.combine:
-            plugins.lookup("combiner", self.combine)
+            registry.lookup("combiner", self.combine)
         return similarity
 
 

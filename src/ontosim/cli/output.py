@@ -16,8 +16,8 @@ from typer import Option
 
 from ontosim.arrays import Array
 from ontosim.cli.console import standard_output
-from ontosim.files.output import atomic_text, check_writable, printable, write_rows
-from ontosim.markup import plain
+from ontosim.io.markup import plain
+from ontosim.io.output import atomic_text, check_writable, printable, write_rows
 from ontosim.results.columns import save_columns
 from ontosim.results.formats import TABLE_FORMATS, output_format
 from ontosim.results.matrix import Matrix

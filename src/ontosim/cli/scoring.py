@@ -5,19 +5,19 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from ontosim.analysis import pictures
+from ontosim.analysis import plotting
 from ontosim.analysis.significance import SignificantMatch, significance
 from ontosim.cli.options import Bulk, Corpus, Loading, Missing, Picture, Scoring, Threads
 from ontosim.cli.output import Output, show
 from ontosim.corpus.requests import read_ids, read_pairs
 from ontosim.corpus.words import Words
 from ontosim.errors import OntosimError, some
-from ontosim.files.output import check_picture
-from ontosim.progress import note
+from ontosim.io.output import check_picture
+from ontosim.io.progress import note
 from ontosim.results.edges import Match
 from ontosim.results.explanation import SetExplanation
 from ontosim.results.formats import MATRIX_FORMATS
-from ontosim.similarity import Similarity
+from ontosim.similarity.calls import Similarity
 
 Item = Annotated[str, Argument(help="An id, a label, a word, or with --annotations an entity.")]
 Ids = Annotated[str | None, Argument(help="A file of ids, or - for standard input.")]
@@ -117,7 +117,7 @@ def matrix(
     elif out is None:
         output.matrix(result)
     if plot:
-        pictures.plot(result, plot, labels=similarity)
+        plotting.plot(result, plot, labels=similarity)
 
 
 def nearest(
@@ -204,7 +204,7 @@ def explain(
         rows = [("both", why.a, why.b, why.score, ""), *why.rows()]
         output.table(dict(zip(why.HEADER, zip(*rows, strict=True), strict=True)), why.settings)
     if plot:
-        pictures.plot(why, plot)
+        plotting.plot(why, plot)
 
 
 COMMANDS = [compare, pairs, matrix, nearest, neighbors, explain]

@@ -1,7 +1,7 @@
 """The built-in ways to score two sets of concepts."""
 
 from ontosim.combiners import matches, weighted
-from ontosim.strategies import declared_in, hookimpl
+from ontosim.plugins.decorators import declared_in, hookimpl
 
 
 @hookimpl

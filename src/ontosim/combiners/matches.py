@@ -2,7 +2,7 @@
 
 from ontosim.arrays import Array
 from ontosim.engine.sets import SetPairs
-from ontosim.strategies import combiner
+from ontosim.plugins.decorators import combiner
 
 
 @combiner(reference="Schlicker et al. 2006", symmetric=True)

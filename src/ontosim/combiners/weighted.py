@@ -5,7 +5,7 @@ import numpy as np
 from ontosim.arrays import Array
 from ontosim.engine.sets import SetPair, SetPairs
 from ontosim.errors import OntosimError
-from ontosim.strategies import combiner
+from ontosim.plugins.decorators import combiner
 
 
 @combiner(reference="semsimian 0.3", symmetric=True)

@@ -15,8 +15,8 @@ from ontosim.arrays import Array
 from ontosim.corpus.values import read_values
 from ontosim.corpus.words import vocabulary
 from ontosim.errors import FileError, OntosimError, some
-from ontosim.files.source import PathLike, Source
-from ontosim.progress import track
+from ontosim.io.progress import track
+from ontosim.io.source import PathLike, Source
 from ontosim.taxonomy.base import Taxonomy
 
 _DAT_LINE = re.compile(r"(\d{1,8})([nvar])\s+(\d+\.?\d*(?:[eE][+-]?\d{1,2})?)(\s+ROOT)?")

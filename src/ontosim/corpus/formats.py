@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 
 from ontosim.corpus.rows import NO_TRAITS, Row
-from ontosim.files.headers import heading
-from ontosim.files.source import Source
+from ontosim.io.headers import heading
+from ontosim.io.source import Source
 from ontosim.taxonomy.base import Taxonomy
 
 _CURIE = re.compile(r"[A-Za-z]\w*[:_]\w+")

@@ -11,9 +11,9 @@ from ontosim.corpus.formats import gmt_sets
 from ontosim.corpus.plain import ENTITY_HEADINGS
 from ontosim.corpus.report import Report
 from ontosim.errors import unknown_name
-from ontosim.files.headers import Column
-from ontosim.files.source import Source
-from ontosim.files.tables import read_table
+from ontosim.io.headers import Column
+from ontosim.io.source import Source
+from ontosim.io.tables import read_table
 from ontosim.taxonomy.resolver import as_list, text_of
 
 _GROUP_HEADINGS = ["group", "cluster", "pathway", "module", "set", "gene set", "complex", "name"]

@@ -11,10 +11,10 @@ from ontosim.arrays.strings import is_several
 from ontosim.corpus.rows import NO_TRAITS, Row
 from ontosim.corpus.values import CONCEPT_HEADINGS
 from ontosim.errors import OntosimError
-from ontosim.files import headers
-from ontosim.files.headers import Column, heading, looks_like_id
-from ontosim.files.source import Source
-from ontosim.files.tables import Table, frame_table, read_table
+from ontosim.io import headers
+from ontosim.io.headers import Column, heading, looks_like_id
+from ontosim.io.source import Source
+from ontosim.io.tables import Table, frame_table, read_table
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.resolver import text_of
 

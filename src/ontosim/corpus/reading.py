@@ -20,8 +20,8 @@ from ontosim.corpus.plain import mapping_rows, table_rows, weight_of
 from ontosim.corpus.report import OBSOLETE, UNKNOWN, Report
 from ontosim.corpus.rows import FOREIGN, Filters, Row, Traits, taxon_number
 from ontosim.errors import FileError, OntosimError, some, unknown_name
-from ontosim.files.source import Source
-from ontosim.progress import task
+from ontosim.io.progress import task
+from ontosim.io.source import Source
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.resolver import text_of
 

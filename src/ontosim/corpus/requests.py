@@ -5,8 +5,8 @@ from functools import cache
 
 from ontosim.corpus.plain import ENTITY_HEADINGS
 from ontosim.corpus.values import CONCEPT_HEADINGS
-from ontosim.files.headers import Column, looks_like_id
-from ontosim.files.tables import Table, read_list, read_table
+from ontosim.io.headers import Column, looks_like_id
+from ontosim.io.tables import Table, read_list, read_table
 
 Knows = Callable[[str], bool]
 _STEMS = "word term id gene protein concept synset entity disease item go hpo symbol".split()

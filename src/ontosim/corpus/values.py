@@ -6,8 +6,8 @@ import numpy as np
 
 from ontosim.arrays import Array
 from ontosim.errors import OntosimError
-from ontosim.files.headers import Column
-from ontosim.files.tables import read_table
+from ontosim.io.headers import Column
+from ontosim.io.tables import read_table
 from ontosim.taxonomy.base import Taxonomy
 
 CONCEPT_HEADINGS = (

@@ -16,9 +16,9 @@ from ontosim.engine.grid import Grid
 from ontosim.engine.kernel import Kernel
 from ontosim.engine.lists import ListKernel
 from ontosim.engine.pairs import NotForSets, Pairs
+from ontosim.engine.strategies import Measure
 from ontosim.engine.workers import Workers
 from ontosim.errors import OntosimError, PluginError
-from ontosim.strategies import Measure
 
 Items = Any
 """What a scorer compares: an array of concept numbers, or ``Sets``. Both have ``take``."""

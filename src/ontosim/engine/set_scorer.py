@@ -12,8 +12,8 @@ from ontosim.arrays.ragged import slices_by_cost
 from ontosim.engine.scorer import Formula, Scorer, as_block
 from ontosim.engine.set_kernels import SetGrid, SetList, SetTile
 from ontosim.engine.sets import SetKernel, SetPairs, Sets
+from ontosim.engine.strategies import Combiner
 from ontosim.engine.workers import Workers
-from ontosim.strategies import Combiner
 
 TABLE_BYTES = 2**30
 """A matrix whose tables of best matches would be larger than this is done in parts."""

@@ -12,8 +12,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from ontosim import progress
 from ontosim.errors import OntosimError
+from ontosim.io import progress
 
 T = TypeVar("T")
 R = TypeVar("R")

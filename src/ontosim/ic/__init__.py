@@ -1,7 +1,7 @@
 """The built-in providers of information content."""
 
 from ontosim.ic import counted, intrinsic, supplied
-from ontosim.strategies import declared_in, hookimpl
+from ontosim.plugins.decorators import declared_in, hookimpl
 
 
 @hookimpl

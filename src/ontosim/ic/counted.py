@@ -8,7 +8,7 @@ from ontosim.arrays import Array
 from ontosim.corpus.annotations import Annotations
 from ontosim.corpus.counts import Counts, read_counts, sense_counts
 from ontosim.errors import OntosimError, some, unknown_name
-from ontosim.strategies import ic_provider, require_range
+from ontosim.plugins.decorators import ic_provider, require_range
 from ontosim.taxonomy.base import Taxonomy
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ontosim.arrays import Array, divide
-from ontosim.strategies import ic_provider, require_range
+from ontosim.plugins.decorators import ic_provider, require_range
 from ontosim.taxonomy.base import Taxonomy
 
 

@@ -7,8 +7,8 @@ import numpy as np
 from ontosim.arrays import Array
 from ontosim.corpus.values import read_values
 from ontosim.errors import OntosimError, some, unknown_name
-from ontosim.files.source import PathLike
-from ontosim.strategies import ic_provider
+from ontosim.io.source import PathLike
+from ontosim.plugins.decorators import ic_provider
 from ontosim.taxonomy.base import Taxonomy
 
 

@@ -4,7 +4,7 @@ import math
 
 from ontosim.arrays import Array
 from ontosim.engine.pairs import Pairs
-from ontosim.strategies import measure
+from ontosim.plugins.decorators import measure
 
 IC = ("IC",)
 

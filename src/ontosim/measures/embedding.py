@@ -8,11 +8,11 @@ import numpy as np
 from ontosim.arrays import Array, divide
 from ontosim.engine.pairs import Pairs
 from ontosim.errors import OntosimError, some
-from ontosim.files.headers import Column
-from ontosim.files.numbers import parse_numbers
-from ontosim.files.source import PathLike
-from ontosim.files.tables import read_table
-from ontosim.strategies import measure
+from ontosim.io.headers import Column
+from ontosim.io.numbers import parse_numbers
+from ontosim.io.source import PathLike
+from ontosim.io.tables import read_table
+from ontosim.plugins.decorators import measure
 from ontosim.taxonomy.base import Taxonomy
 
 

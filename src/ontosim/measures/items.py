@@ -8,7 +8,7 @@ from ontosim.arrays import Array
 from ontosim.corpus.annotations import Annotations
 from ontosim.engine.pairs import Pairs
 from ontosim.errors import OntosimError
-from ontosim.strategies import measure
+from ontosim.plugins.decorators import measure
 from ontosim.taxonomy.base import Taxonomy
 
 NEEDS = ("annotations",)

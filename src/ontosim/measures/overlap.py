@@ -7,7 +7,7 @@ import numpy as np
 from ontosim.arrays import Array
 from ontosim.engine.concepts import Concepts, Weight
 from ontosim.engine.pairs import Pairs
-from ontosim.strategies import measure, require_range
+from ontosim.plugins.decorators import measure, require_range
 
 IC = ("IC",)
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from ontosim.arrays import Array
 from ontosim.engine.pairs import Pairs
-from ontosim.measures.information import jiang_conrath_distance
-from ontosim.strategies import measure, require_range
+from ontosim.measures.node_based import jiang_conrath_distance
+from ontosim.plugins.decorators import measure, require_range
 
 
 @measure(range=(0, math.inf), reference="Rada et al. 1989", distance=True, symmetric=True)

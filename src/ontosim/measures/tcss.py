@@ -5,7 +5,7 @@ import numpy as np
 from ontosim.arrays import Array, divide
 from ontosim.corpus.annotations import Annotations
 from ontosim.engine.pairs import Pairs
-from ontosim.strategies import measure, require_range
+from ontosim.plugins.decorators import measure, require_range
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.content import InformationContent
 

@@ -2,7 +2,7 @@
 
 from ontosim.arrays import Array
 from ontosim.engine.pairs import EdgeWeight, Pairs
-from ontosim.strategies import measure, require_range
+from ontosim.plugins.decorators import measure, require_range
 
 
 def _shared_part(p: Pairs, edge_weight: EdgeWeight) -> Array:

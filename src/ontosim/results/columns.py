@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from ontosim.arrays import Array
-from ontosim.files.output import atomic, atomic_text, write_rows
-from ontosim.files.source import PathLike
+from ontosim.io.output import atomic, atomic_text, write_rows
+from ontosim.io.source import PathLike
 from ontosim.results.formats import TABLE_FORMATS, TEXT, output_format, stamp
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ontosim.arrays import Array
 from ontosim.errors import import_extra
-from ontosim.files.source import PathLike
+from ontosim.io.source import PathLike
 from ontosim.results.columns import save_columns
 
 

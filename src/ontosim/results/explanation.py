@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ontosim.markup import html_facts, html_table, plain
+from ontosim.io.markup import html_facts, html_table, plain
 
 
 class Term(NamedTuple):

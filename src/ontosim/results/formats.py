@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from ontosim.errors import FileError, import_extra
-from ontosim.files.output import check_writable
-from ontosim.files.source import PathLike
+from ontosim.io.output import check_writable
+from ontosim.io.source import PathLike
 
 FORMAT_VERSION = 1
 TEXT = {".tsv": "\t", ".txt": "\t", ".tab": "\t", "": "\t", ".csv": ","}

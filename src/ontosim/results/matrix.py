@@ -8,13 +8,13 @@ from typing import IO, Any
 
 import numpy as np
 
-from ontosim import limits
 from ontosim.arrays import Array
 from ontosim.errors import OntosimError, UnknownIdError, import_extra, some
-from ontosim.files.output import atomic_text, write_rows
-from ontosim.files.source import PathLike
-from ontosim.markup import html_table
-from ontosim.progress import track
+from ontosim.io import limits
+from ontosim.io.markup import html_table
+from ontosim.io.output import atomic_text, write_rows
+from ontosim.io.progress import track
+from ontosim.io.source import PathLike
 from ontosim.results.columns import save_npz, save_parquet
 from ontosim.results.formats import MATRIX_FORMATS, TEXT, output_format, stamp
 

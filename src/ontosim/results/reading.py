@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 
 from ontosim.errors import FileError, OntosimError, import_extra
-from ontosim.files.numbers import parse_numbers
-from ontosim.files.output import SETTINGS_PREFIX, unprotect
-from ontosim.files.source import PathLike, Source
+from ontosim.io.numbers import parse_numbers
+from ontosim.io.output import SETTINGS_PREFIX, unprotect
+from ontosim.io.source import PathLike, Source
 from ontosim.results.formats import settings_of
 from ontosim.results.matrix import Matrix
 

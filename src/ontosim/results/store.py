@@ -17,9 +17,9 @@ import numpy as np
 from ontosim.arrays import Array
 from ontosim.arrays.ragged import slices
 from ontosim.errors import FileError, LimitError, import_extra
-from ontosim.files.output import check_writable, writing
-from ontosim.files.source import PathLike
-from ontosim.limits import size_text
+from ontosim.io.limits import size_text
+from ontosim.io.output import check_writable, writing
+from ontosim.io.source import PathLike
 from ontosim.results.formats import settings_of, stamp
 
 zarr = import_extra("zarr", "zarr")

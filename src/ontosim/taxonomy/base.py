@@ -12,8 +12,8 @@ import numpy as np
 from ontosim.arrays import Array
 from ontosim.arrays.strings import fold
 from ontosim.errors import OntosimError, unknown_name
-from ontosim.files.source import Source
-from ontosim.markup import html_facts
+from ontosim.io.markup import html_facts
+from ontosim.io.source import Source
 from ontosim.taxonomy.index import Index
 from ontosim.taxonomy.lexicon import Lexicon
 from ontosim.taxonomy.nodes import Nodes

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from scipy.sparse.csgraph import breadth_first_order
 
-from ontosim import limits
 from ontosim.arrays import Array
 from ontosim.arrays.ragged import Ragged, distinct, firsts, slices_by_cost, spans
 from ontosim.errors import LimitError
+from ontosim.io import limits
 
 _SAMPLE = 64
 _STEP_BITS = 15  # A chain of 2**15 nodes is far past the limit on the closure.

@@ -9,15 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from ontosim import plugins
 from ontosim.arrays import Array
+from ontosim.backends.loading import load
 from ontosim.corpus.annotations import Annotations
 from ontosim.corpus.reading import read_annotations
-from ontosim.files.source import Source
-from ontosim.information import information_content
-from ontosim.loading import load
-from ontosim.similarity import Similarity, Strategy
-from ontosim.strategies import ICProvider, Measure
+from ontosim.engine.strategies import ICProvider, Measure
+from ontosim.ic.computing import information_content
+from ontosim.io.source import Source
+from ontosim.plugins import registry
+from ontosim.similarity.calls import Similarity, Strategy
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.testing.graphs import sample_taxonomies
 
@@ -78,7 +78,7 @@ def check_measure(
     **params: Any,
 ) -> None:
     """Check that pair, list and matrix agree whatever is asked, and that the declarations hold."""
-    declared = plugins.strategy(Measure, measure)
+    declared = registry.strategy(Measure, measure)
     name, (low, high) = declared.name, declared.range
     for taxonomy in taxonomies or sample_taxonomies():
         content, ids, own = information_content(taxonomy, ic), _sample(taxonomy), dict(params)
@@ -124,7 +124,7 @@ def check_ic_provider(
     **params: Any,
 ) -> None:
     """Check the declared range, and that no child has less IC than its parent."""
-    declared = plugins.strategy(ICProvider, provider)
+    declared = registry.strategy(ICProvider, provider)
     name, (low, high) = declared.name, declared.range
     for taxonomy in taxonomies or sample_taxonomies():
         own = dict(params)

@@ -3,9 +3,9 @@
 import random
 from collections.abc import Iterable
 
-from ontosim.files.source import Source
-from ontosim.loading import load
-from ontosim.strategies import backend
+from ontosim.backends.loading import load
+from ontosim.io.source import Source
+from ontosim.plugins.decorators import backend
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.records import Concept, Edge, Record
 

@@ -1,0 +1,1 @@
+"""Jobs that are cut into blocks: searches, Zarr stores and Dask."""

@@ -1,0 +1,88 @@
+"""What is known about a measure, an IC provider or a combiner, beside its function."""
+
+from __future__ import annotations
+
+import inspect
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any, ClassVar, Self
+
+from ontosim.errors import OntosimError, unknown_name
+
+
+def parameters_of(function: Callable[..., Any]) -> dict[str, Any]:
+    """The keyword-only parameters of a function, with their defaults."""
+    found = inspect.signature(function).parameters.values()
+    return {each.name: each.default for each in found if each.kind is each.KEYWORD_ONLY}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Strategy:
+    """A function and what is known about it."""
+
+    kind: ClassVar[str]
+    function: Callable[..., Any]
+    name: str
+    reference: str = ""
+    needs: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, function: object) -> Self:
+        """The description attached to a function. A plain function gets the defaults."""
+        found = function if isinstance(function, Strategy) else getattr(function, "strategy", None)
+        if isinstance(found, cls):
+            return found
+        if found is not None or not callable(function):
+            raise OntosimError(f"{function!r} is no {cls.kind}. Give a name or a function.")
+        return cls(function=function, name=getattr(function, "__name__", cls.kind))
+
+    @property
+    def summary(self) -> str:
+        return (inspect.getdoc(self.function) or "").partition("\n\n")[0].replace("\n", " ")
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        return parameters_of(self.function)
+
+    def bind(self, given: Mapping[str, object]) -> dict[str, Any]:
+        """All parameters' values, once the given ones are checked."""
+        values = self.parameters
+        for name, value in given.items():
+            if name not in values:
+                raise unknown_name("parameter", name, values, f" of the {self.kind} {self.name}")
+            default = values[name]
+            if isinstance(default, bool) and value not in (True, False):
+                raise OntosimError(f"{name} of {self.name} must be true or false, not {value!r}.")
+            if isinstance(default, Real) and not (isinstance(value, Real) and value == value):
+                raise OntosimError(f"{name} of {self.name} must be a number, not {value!r}.")
+        values |= given
+        for name, value in values.items():
+            if value is inspect.Parameter.empty:
+                raise OntosimError(f"The {self.kind} {self.name} needs the parameter {name}.")
+        return values
+
+
+@dataclass(frozen=True, kw_only=True)
+class Measure(Strategy):
+    kind = "measure"
+    range: tuple[float, float] = (-math.inf, math.inf)
+    distance: bool = False
+    symmetric: bool = False
+    pairwise: bool = False
+    combine: str | None = None
+    across_namespaces: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class ICProvider(Strategy):
+    kind = "IC provider"
+    range: tuple[float, float] = (0, math.inf)
+    nats: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Combiner(Strategy):
+    kind = "combiner"
+    symmetric: bool = False

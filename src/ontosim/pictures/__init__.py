@@ -1,0 +1,1 @@
+"""Every figure, and the HTML page made of them."""

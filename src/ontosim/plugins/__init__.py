@@ -1,0 +1,1 @@
+"""Hook specifications, the decorators that declare strategies, and the registry."""

@@ -1,0 +1,1 @@
+"""``Similarity``: from the ids that a user gives to the scores that come back."""

@@ -1,0 +1,54 @@
+"""Describing, in JSON's terms, what made a result."""
+
+import math
+import os
+from collections.abc import Mapping, Sized
+from pathlib import Path
+from typing import Any
+
+from ontosim.corpus.annotations import Annotations
+from ontosim.corpus.counts import Counts
+from ontosim.engine.strategies import Measure
+from ontosim.taxonomy.content import InformationContent
+from ontosim.version import __version__
+
+
+def describe(value: object) -> Any:
+    """A parameter's value, or for a large or foreign one its name. Paths lose their folders."""
+    if isinstance(value, Annotations):
+        return " ".join([value.name, *(f"{k}:{v}" for k, v in value.filters.items())])
+    if isinstance(value, Counts):
+        return value.name
+    if isinstance(value, os.PathLike) or (isinstance(value, str) and os.path.isfile(value)):
+        return Path(value).name
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, Sized) and len(value) > 20:
+        return f"{len(value):,} values"
+    if isinstance(value, Mapping):
+        return {str(key): describe(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [describe(item) for item in value]
+    return value.item() if getattr(value, "shape", None) == () else type(value).__name__  # type: ignore[attr-defined]
+
+
+def ic_settings(ic: InformationContent) -> dict[str, Any]:
+    taxonomy = ic.taxonomy
+    return {
+        "source": taxonomy.source,
+        "release": taxonomy.release,
+        "relations": list(taxonomy.relations),
+        "namespaces": list(taxonomy.namespaces),
+        "ic": ic.provider,
+        "ic_parameters": describe(ic.parameters),
+        "version": __version__,
+    }
+
+
+def measure_settings(measure: Measure, params: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        "measure": measure.name,
+        "parameters": describe(params),
+        "distance": measure.distance,
+        "upper_bound": measure.range[1] if measure.range[1] < math.inf else None,
+    }

@@ -1,0 +1,86 @@
+import importlib
+import os
+import signal
+import sys
+
+import pytest
+from distributed import Client, LocalCluster
+from numpy.testing import assert_array_equal
+
+import ontosim
+from ontosim import PluginError, Similarity
+from ontosim.bulk import dask
+
+
+@pytest.fixture(scope="module")
+def client():
+    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    with LocalCluster(n_workers=2, processes=True, **options) as local, Client(local) as client:
+        yield client
+
+
+@pytest.fixture(scope="module")
+def terms(go):
+    return list(go)[::150]
+
+
+def test_the_same_bits_as_on_one_machine(client, go, yeast, terms, tmp_path):
+    genes = Similarity(yeast.taxonomy).over(yeast)
+    for similarity, ids in ((Similarity(go, "wang"), terms), (genes, list(yeast)[:150])):
+        expected = similarity.matrix(ids)
+        assert_array_equal(similarity.matrix(ids, client=client), expected)
+        assert_array_equal(similarity.matrix(ids, client=client, out=tmp_path / "x.zarr"), expected)
+        assert list(similarity.neighbors(ids, k=3, client=client)) == list(
+            similarity.neighbors(ids, k=3)
+        )
+
+
+def test_the_index_is_sent_once_and_then_removed(client, go, terms, monkeypatch):
+    sizes, submit = [], client.submit
+
+    def measured(function, *arguments, **options):
+        sizes.append(len(dask.pickle.dumps(arguments)))
+        return submit(function, *arguments, **options)
+
+    monkeypatch.setattr(client, "submit", measured)
+    Similarity(go).matrix(terms, client=client)
+    assert len(sizes) > 4
+    assert max(sizes) < 1000
+    left = client.run(
+        lambda dask_worker: [name for name in dask_worker.plugins if "ontosim" in name]
+    )
+    assert not any(left.values())
+
+
+def test_a_worker_that_dies_changes_nothing(client, go, terms, tmp_path):
+    victim, proof = min(client.run(os.getpid).values()), tmp_path / "died"
+
+    @ontosim.measure()
+    def fatal(p):
+        if os.getpid() == victim:
+            proof.touch()
+            os.kill(victim, signal.SIGKILL)
+        return p.shared_ic
+
+    assert_array_equal(
+        Similarity(go, fatal).matrix(terms, client=client), Similarity(go, "resnik").matrix(terms)
+    )
+    assert proof.exists()
+
+
+def test_a_plugin_that_a_worker_lacks(client, animals, tmp_path, monkeypatch):
+    client.wait_for_workers(2)
+    (tmp_path / "only_here.py").write_text("def mine(p):\n    return p.shared_ic\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    mine = importlib.import_module("only_here").mine
+    with pytest.raises(PluginError, match=r"lacks a plugin.*only_here"):
+        Similarity(animals, mine).matrix(client=client)
+    del sys.modules["only_here"]
+
+
+def test_the_command(client, run, write, terms):
+    path = write("terms.txt", "\n".join(terms[:5]))
+    assert (
+        run("matrix", "go", path, "--scheduler", client.scheduler.address)[:2]
+        == run("matrix", "go", path)[:2]
+    )
