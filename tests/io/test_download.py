@@ -2,22 +2,43 @@ import datetime
 import gzip
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
 
 import ontosim
 from ontosim import FileError, OntosimError
+from ontosim.io import downloads
 from samples import GAF, OBO, OWL
 
 
 @pytest.fixture
-def server(monkeypatch):
-    """A mirror on loopback. A path maps to a body, or to a body and a claimed length."""
+def asked():
+    """The path and the agent of each request that the mirror got."""
+    return []
+
+
+@pytest.fixture
+def server(monkeypatch, tmp_path_factory, asked):
+    """A mirror on loopback.
+
+    A path maps to a body, a body and a claimed length, a status, or a list of those in turn.
+    """
     pages, release = {}, threading.Event()
+    monkeypatch.setattr(downloads, "_FIRST_PAUSE", 0)
+    logs = tmp_path_factory.mktemp("downloads")
+    monkeypatch.setattr(downloads, "cache", SimpleNamespace(folder=lambda: logs))
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             page = pages.get(self.path)
+            asked.append((self.path, self.headers["User-Agent"]))
+            page = page.pop(0) if isinstance(page, list) else page
+            if isinstance(page, int):
+                self.send_error(page)
+                return
+            if page == "drop":
+                return
             if page == "hang":
                 release.wait(10)
                 return
@@ -95,3 +116,57 @@ def test_names_that_are_no_download(server, tmp_path):
         ontosim.download("../etc", tmp_path)
     with pytest.raises(OntosimError, match="Unknown species 'unicorn'"):
         ontosim.download("gaf", tmp_path, species="unicorn")
+
+
+@pytest.mark.parametrize("trouble", [429, 500, 503, "drop", (OBO.encode()[:200], 9999)])
+def test_passing_trouble_gets_another_attempt(server, asked, tmp_path, trouble):
+    server[GO] = [trouble, trouble, OBO.encode()]
+    assert ontosim.download("go", tmp_path).read_text() == OBO
+    assert asked == [(GO, f"ontosim/{ontosim.__version__}")] * 3
+
+
+def test_attempts_end(server, asked, tmp_path):
+    server[GO] = 503
+    with pytest.raises(FileError, match="503"):
+        ontosim.download("go", tmp_path)
+    assert len(asked) == 4
+
+
+@pytest.mark.parametrize("refusal", [403, 404, b"<!DOCTYPE html>\n<title>Browse</title>\n"])
+def test_the_owl_form_stands_in(server, tmp_path, refusal):
+    server.update({"/obo/ex.obo": refusal, "/obo/ex.owl": OWL.encode()})
+    assert ontosim.download("ex", tmp_path).read_text() == OWL
+
+
+@pytest.mark.parametrize("name", ["chicken", "Pig", "maize", "xenopus", "gallus_gallus"])
+def test_a_species_is_not_asked_for_as_an_ontology(server, asked, tmp_path, name):
+    with pytest.raises(OntosimError, match="gaf --species"):
+        ontosim.download(name, tmp_path)
+    assert not asked
+
+
+def test_gene2go_is_the_file_of_ncbi(server, tmp_path):
+    rows = (
+        "#tax_id\tGeneID\tGO_ID\tEvidence\tQualifier\tGO_term\tPubMed\tCategory\n"
+        "9606\t7157\tGO:0006915\tIDA\tinvolved_in\tapoptotic process\t-\tProcess\n"
+    )
+    server["/gene/DATA/gene2go.gz"] = gzip.compress(rows.encode())
+    assert ontosim.download("gene2go", tmp_path).name.startswith("gene2go-")
+
+
+def test_a_name_stands_for_its_newest_download(server, tmp_path):
+    with pytest.raises(FileError, match="ontosim download hpo"):
+        downloads.downloaded("hpo")
+    server["/obo/hp.obo"] = OBO.encode()
+    first = ontosim.download("hpo", tmp_path / "one")
+    second = ontosim.download("HP", tmp_path / "two")
+    assert downloads.downloaded("hpo") == downloads.downloaded("hp@latest") == second
+    second.unlink()
+    assert downloads.downloaded("hpo") == first
+
+
+def test_a_file_beats_a_name(server, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "human").write_text(GAF)
+    assert downloads.downloaded("human") is None
+    assert downloads.downloaded("never_downloaded") is None

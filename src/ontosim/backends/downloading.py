@@ -1,4 +1,4 @@
-"""``download``: the only code that uses the network."""
+"""``download``: the only call that uses the network. It keeps a file once it has read it."""
 
 from __future__ import annotations
 
@@ -8,61 +8,16 @@ import itertools
 import os
 import re
 import tempfile
-from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
 from ontosim.backends.loading import load
 from ontosim.corpus.formats import READERS, format_of
-from ontosim.errors import FileError, OntosimError, unknown_name
-from ontosim.io import progress
+from ontosim.errors import FileError, OntosimError
+from ontosim.io import downloads
 from ontosim.io.source import PathLike, Source
 
-_OBO = "https://purl.obolibrary.org/obo"
-_GAF = "https://current.geneontology.org/annotations/gaf"
-_FILES = {
-    "go": f"{_OBO}/go/go-basic.obo",
-    "hpo": f"{_OBO}/hp.obo",
-    "hpoa": f"{_OBO}/hp/hpoa/phenotype.hpoa",
-    "genes_to_phenotype": f"{_OBO}/hp/hpoa/genes_to_phenotype.txt",
-    "wordnet": "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/wordnet.zip",
-}
-SPECIES = {
-    "human": "HUMAN-uniprot",
-    "mouse": "MOUSE-mod",
-    "rat": "RAT-mod",
-    "zebrafish": "DANRE-mod",
-    "fly": "DROME-mod",
-    "worm": "CAEEL-mod",
-    "yeast": "YEAST-mod",
-    "pombe": "SCHPO-mod",
-    "arabidopsis": "ARATH-mod",
-    "dictyostelium": "DICDI-mod",
-    "ecoli": "ECOLI-uniprot",
-    "cow": "BOVIN-uniprot",
-}
-
-
-def addresses(name: str, species: str | None = None) -> list[str]:
-    """Where the publishers keep a file: the addresses to try in turn."""
-    if re.match(r"https?://", name):
-        return [name]
-    name = name.lower()
-    if species is not None or name in SPECIES or name == "gaf":
-        if species is not None and name not in ("go", "gaf"):
-            raise OntosimError(f"A species goes with 'gaf', the GO annotations, not with {name!r}.")
-        species = species or name
-        code = re.fullmatch(r"([A-Z0-9]{3,5})(-mod|-uniprot)?", species)
-        if species.lower() not in SPECIES and not code:
-            raise unknown_name("species", species, SPECIES, " (or give its UniProt code, as BOVIN)")
-        stem = SPECIES.get(species.lower()) or (code and code[1] + (code[2] or "-uniprot"))
-        return [f"{_GAF}/{stem}.gaf.gz"]
-    if name in _FILES:
-        return [_FILES[name]]
-    if not re.fullmatch(r"[a-z][a-z0-9_]*", name):
-        raise unknown_name("download", name, [*_FILES, *SPECIES], " (or give an OBO Foundry id)")
-    return [f"{_OBO}/{name}.obo", f"{_OBO}/{name}.owl"]  # Only OWL is required of members.
+_ONTOLOGIES_NAMED_LIKE_SPECIES = ("cob", "gecko", "loggerhead", "mamo", "miro", "zea")
 
 
 def download(
@@ -75,62 +30,67 @@ def download(
 ) -> Path:
     """Fetch the current release of something into a file named with today's date.
 
+    Afterwards the name stands for that file, as in ``load("hpo")``. An embedded name still means
+    its snapshot, so write ``"go@latest"`` for the download.
+
     Args:
-        name: ``go``, ``hpo``, ``hpoa``, ``genes_to_phenotype``, ``wordnet``, any OBO Foundry id,
-            a species such as ``human`` for its GO annotations, or an address.
+        name: ``go``, ``hpo``, ``hpoa``, ``genes_to_phenotype``, ``gene2go``, ``wordnet``, any OBO
+            Foundry id, a species such as ``human`` for its GO annotations, or an address.
         folder: Where to put the file. No file there is ever replaced.
         species: With the name ``gaf``: a species, or its UniProt code.
         timeout: Seconds to wait for the server to answer or to send more.
         mirror: A server with the publishers' paths. The default is ``ONTOSIM_MIRROR``.
+
+    Returns:
+        The path of the file.
+
+    Raises:
+        FileError: The transfer failed, or what came cannot be read.
     """
-    urls, place = addresses(name, species), Path(os.path.expanduser(folder))
+    published = urls = downloads.addresses(name, species)
     if not timeout > 0:
         raise OntosimError(f"timeout must be a positive number of seconds, not {timeout}.")
-    if (mirror := mirror or os.environ.get("ONTOSIM_MIRROR")) and urls != [name]:
-        urls = [mirror.rstrip("/") + urlsplit(url).path for url in urls]
+    is_named = not downloads.is_address(name)
+    if is_named and name.lower() not in (*downloads.FILES, *downloads.SPECIES, "gaf"):
+        _refuse_species(name)
+    if is_named and (mirror := mirror or os.environ.get("ONTOSIM_MIRROR")):
+        urls = [mirror.rstrip("/") + urlsplit(url).path for url in published]
+    place = Path(os.path.expanduser(folder))
     try:
         place.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".ontosim-", dir=place) as scratch:
-            fetched = _fetch_first(urls, Path(scratch), timeout)
-            _verify(fetched, urls[0])
-            return _keep(fetched, place)
+            kept = _keep(_fetch_first(urls, Path(scratch), timeout), place)
     except OSError as error:
         raise FileError(f"Cannot write to {folder}: {error.strerror or error}.") from error
+    if is_named:
+        downloads.remember(published[0], kept)
+    return kept
 
 
-class _Bar:
-    """What pooch expects of a progress bar."""
-
-    def __init__(self, label: str, stack: ExitStack) -> None:
-        self.total, self._label, self._stack = 0, label, stack
-        self._advance: Any = None
-
-    def update(self, amount: int) -> None:
-        if self._advance is None:
-            self._advance = self._stack.enter_context(
-                progress.task(self._label, self.total or None)
-            )
-        self._advance(amount)
-
-    def reset(self) -> None: ...
-
-    def close(self) -> None: ...
+def _refuse_species(name: str) -> None:
+    """Any short name could be an OBO Foundry id, but WordNet knows which are animals or plants."""
+    if name.lower() in _ONTOLOGIES_NAMED_LIKE_SPECIES:
+        return
+    wordnet = load("wordnet")
+    kinds = {wordnet.category(sense.concept) for sense in wordnet.senses(name.lower())}
+    if kinds & {"noun.animal", "noun.plant"}:
+        raise OntosimError(
+            f"{name!r} is a species that has no short name here. Give its UniProt code, as in "
+            "'ontosim download gaf --species CHICK' for chicken. The species with a short name "
+            f"are {', '.join(downloads.SPECIES)}. For an ontology of this name, give its address."
+        )
 
 
 def _fetch_first(urls: list[str], scratch: Path, timeout: float) -> Path:
-    import pooch
-    import requests
-
-    url = urls[0]
+    url, *others = urls
     file = scratch / (re.sub(r"[^\w.-]", "", Path(urlsplit(url).path).name).strip(".") or "data")
     try:
-        with ExitStack() as stack:
-            bar = _Bar(f"Downloading {file.name}", stack)
-            pooch.HTTPDownloader(bar, chunk_size=2**16, timeout=timeout)(url, str(file), None)
-    except requests.RequestException as error:
-        if getattr(error.response, "status_code", None) == 404 and urls[1:]:
-            return _fetch_first(urls[1:], scratch, timeout)
-        raise FileError(f"Could not download {url}: {error}") from error
+        downloads.fetch(url, file, timeout)
+    except downloads.NotThereError:
+        if others:
+            return _fetch_first(others, scratch, timeout)
+        raise
+    _verify(file, url)
     return file
 
 
