@@ -24,7 +24,7 @@ from ontosim.io.progress import track
 from ontosim.io.source import Source
 from ontosim.plugins.decorators import require_range
 from ontosim.similarity.calls import Similarity, Strategy
-from ontosim.similarity.choosing import ConceptUniverse, EntityUniverse
+from ontosim.similarity.choosing import ConceptChooser, EntityChooser
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.content import InformationContent
 from ontosim.taxonomy.resolver import text_of
@@ -169,12 +169,10 @@ def _read(given: Any, taxonomy: Taxonomy, annotations: Annotations | None) -> Ra
                 "Ratings must be a file, or triples of two ids and a number."
             ) from error
         return Ratings("ratings", left, right, np.array(values), [""] * len(left))
-    universe = (
-        EntityUniverse(annotations) if annotations else ConceptUniverse(taxonomy.within(None))
-    )
+    chooser = EntityChooser(annotations) if annotations else ConceptChooser(taxonomy.within(None))
     table = read_pairs(
         source,
-        universe.knows,
+        chooser.knows,
         Column("rating", _RATING.split(", "), numeric=True),
         Column("pos", ["pos", "part of speech"], optional=True),
     )

@@ -10,6 +10,7 @@ import numpy as np
 from ontosim.arrays.ragged import Ragged
 from ontosim.arrays.strings import fold
 from ontosim.corpus.annotations import Annotations, Entities, Entry
+from ontosim.errors import OntosimError
 from ontosim.taxonomy.base import Taxonomy
 
 
@@ -89,6 +90,8 @@ def words(taxonomy: Taxonomy) -> Annotations:
 
     For a wordnet, look-ups also take inflected forms.
     """
+    if not isinstance(taxonomy, Taxonomy):
+        raise OntosimError(f"words needs a taxonomy. Write words(ontosim.load({taxonomy!r:.80})).")
     return Words(taxonomy)
 
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ontosim.io.markup import html_facts, html_table, plain
+from ontosim.io.output import printable
 
 
 class Term(NamedTuple):
@@ -35,6 +37,13 @@ def _plain_data(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _plain_data(item) for key, item in value.items()}
     return [_plain_data(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def _as_text(facts: Mapping[str, object], table: Iterable[Sequence[object]] = ()) -> str:
+    """Lines that are safe on a terminal, whatever the labels hold."""
+    lines = [f"{name}: {plain(value)}" for name, value in facts.items()]
+    lines += [" | ".join(map(plain, row)) for row in table]
+    return "\n".join(map(printable, lines))
 
 
 @dataclass(frozen=True)
@@ -77,7 +86,7 @@ class Explanation:
         return _plain_data({key: value for key, value in vars(self).items() if key != "edges"})
 
     def __str__(self) -> str:
-        return "\n".join(f"{name}: {plain(value)}" for name, value in self.facts().items())
+        return _as_text(self.facts())
 
     def _repr_html_(self) -> str:
         return html_facts(f"{self.a.label} and {self.b.label}", self.facts())
@@ -118,10 +127,7 @@ class SetExplanation:
         return _plain_data(vars(self))
 
     def __str__(self) -> str:
-        lines = [f"{name}: {plain(value)}" for name, value in self.facts().items()]
-        return "\n".join(
-            [*lines, *(" | ".join(map(plain, r)) for r in (self.HEADER, *self.rows()))]
-        )
+        return _as_text(self.facts(), [self.HEADER, *self.rows()])
 
     def _repr_html_(self) -> str:
         facts = html_facts(f"{self.a} and {self.b}", self.facts())

@@ -28,7 +28,9 @@ class Selection(NamedTuple):
     ids: list[str]
 
 
-class Universe(Protocol):
+class Chooser(Protocol):
+    """Turns what a request names into the items that a scorer takes."""
+
     @property
     def everything(self) -> Selection:
         """All that can be scored, in order of id."""
@@ -36,14 +38,19 @@ class Universe(Protocol):
     def items(self, wanted: Sequence[object], missing: str) -> Items:
         """Only what ``select`` scores, which is quicker for a long list."""
 
-    def select(self, wanted: Sequence[object], missing: str) -> Selection: ...
+    def select(self, wanted: Sequence[object], missing: str) -> Selection:
+        """The items in the order asked for. With ``missing="nan"``, an unknown one is empty."""
 
-    def knows(self, text: str) -> bool: ...
+    def knows(self, text: str) -> bool:
+        """Whether the text names anything, even ambiguously."""
 
-    def label(self, id: str) -> str: ...
+    def label(self, id: str) -> str:
+        """What to call an item of ``Selection.ids``."""
 
 
-class ConceptUniverse:
+class ConceptChooser:
+    """An item is one concept."""
+
     def __init__(self, taxonomy: Taxonomy) -> None:
         self._taxonomy = taxonomy
 
@@ -68,7 +75,7 @@ class ConceptUniverse:
         return self._taxonomy.label(id)
 
 
-class EntityUniverse:
+class EntityChooser:
     """An item is an entity, a concept's id, or a list of those, which stands for their union."""
 
     def __init__(self, annotations: Annotations) -> None:
@@ -150,3 +157,11 @@ class EntityUniverse:
 
     def label(self, id: str) -> str:
         return self._annotations.label(id)
+
+
+def chooser_for(taxonomy: Taxonomy, annotations: Annotations | None = None) -> Chooser:
+    """The chooser of the annotations' entities, or without any, of the taxonomy's concepts."""
+    return ConceptChooser(taxonomy) if annotations is None else EntityChooser(annotations)
+
+
+Universe, ConceptUniverse, EntityUniverse = Chooser, ConceptChooser, EntityChooser

@@ -1,0 +1,93 @@
+"""Short random walks over the links of a taxonomy."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ontosim.arrays import Array
+from ontosim.errors import OntosimError, unknown_name
+from ontosim.taxonomy.base import Taxonomy
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+
+class Walk:
+    """A random walk that follows links in either direction, in all namespaces.
+
+    It is personalised PageRank cut off after a few steps, so that each concept can have its own.
+    Concepts are numbered by their place in ``list(taxonomy.within(None))``.
+
+    Args:
+        taxonomy: From ``ontosim.load``.
+        weights: The relations to follow, each with how likely its links are to be taken. By
+            default, all of the source's at 1. Of several links between two concepts, the
+            heaviest counts.
+
+    Example:
+        >>> import ontosim
+        >>> pets = ontosim.load({"cat": "pet", "dog": "pet"})
+        >>> list(pets)
+        ['cat', 'dog', 'pet']
+        >>> ontosim.Walk(pets).visits([0], steps=2).toarray().tolist()
+        [[1.5, 0.5, 1.0]]
+    """
+
+    def __init__(self, taxonomy: Taxonomy, weights: Mapping[str, float] | None = None) -> None:
+        from scipy.sparse import csr_array
+
+        index, count = taxonomy.index, len(taxonomy.index.ids)
+        weight = _by_relation(taxonomy, weights)[index.arrays["link_relation"]]
+        taken = weight > 0
+        one, other = index.links.owners[taken], index.links.items[taken].astype(np.int64)
+        starts, ends = np.concatenate([one, other]), np.concatenate([other, one])
+        links, place = np.unique(starts * count + ends, return_inverse=True)
+        heaviest = np.zeros(len(links), np.float32)
+        np.maximum.at(heaviest, place, np.tile(weight[taken], 2))
+        starts, ends = np.divmod(links, count)
+        totals = np.bincount(starts, heaviest, count).astype(np.float32)
+
+        self.degree: Array = np.where(totals > 0, totals, np.float32(1))
+        """The summed weight of each concept's links, or 1 if it has none."""
+        bounds = starts.searchsorted(np.arange(count + 1)).astype(np.int32)
+        chances = heaviest / self.degree[starts]
+        self._step = csr_array((chances, ends.astype(np.int32), bounds), (count, count))
+
+    def visits(
+        self, concepts: Array | list[int], steps: int, *, decay: float = 1.0, floor: float = 0.001
+    ) -> csr_array:
+        """How often a walk from each of the concepts is expected to be at every concept.
+
+        Args:
+            concepts: Where the walks start. Each gives a row, which does not depend on the others.
+            steps: How many links a walk follows.
+            decay: Step n counts ``decay ** n``, and the start 1.
+            floor: A walk ends where its chance falls below this, which keeps the rows sparse.
+        """
+        from scipy.sparse import csr_array
+
+        count = len(concepts)
+        starts = np.asarray(concepts, np.int32), np.arange(count + 1, dtype=np.int32)
+        total = here = csr_array((np.ones(count, np.float32), *starts), (count, len(self.degree)))
+        for step in range(1, steps + 1):
+            here = here @ self._step
+            here.data[here.data < floor] = 0
+            here.eliminate_zeros()
+            here.sort_indices()  # Adding in a fixed order gives a row the same bits in any list.
+            total = total + here * np.float32(decay**step)
+        return total
+
+
+def _by_relation(taxonomy: Taxonomy, weights: Mapping[str, float] | None) -> Array:
+    relations = taxonomy.all_relations
+    if weights is None:
+        return np.ones(len(relations), np.float32)
+    for relation, weight in weights.items():
+        if relation not in relations:
+            raise unknown_name("relation", relation, relations, f" in {taxonomy.title}")
+        if not 0 <= weight < np.inf:
+            raise OntosimError(f"The weight of {relation} must be at least 0, not {weight}.")
+    return np.array([weights.get(relation, 0) for relation in relations], np.float32)
