@@ -13,7 +13,14 @@ from typing import Any
 import numpy as np
 
 from ontosim.arrays import Array
-from ontosim.bulk.jobs import BLOCK_SIDE, MatrixJob, NeighborJob, require_room_for_hits, run_job
+from ontosim.bulk.jobs import (
+    BLOCK_SIDE,
+    Listed,
+    MatrixJob,
+    NeighborJob,
+    require_room_for_hits,
+    run_job,
+)
 from ontosim.bulk.search import Hits, Search
 from ontosim.engine.scorer import Items, Scorer
 from ontosim.engine.sets import Sets
@@ -24,7 +31,6 @@ from ontosim.io.source import PathLike, Source
 from ontosim.results.edges import Edges
 from ontosim.results.matrix import Matrix
 from ontosim.results.reading import read_matrix
-from ontosim.similarity.choosing import Selection
 
 _SMALLEST_SIDE = 64
 _UNITS = {"": 1, "k": 1e3, "m": 1e6, "g": 1e9, "t": 1e12}
@@ -99,7 +105,7 @@ def _absorb(digest: Any, value: Any) -> None:
 
 def find_neighbors(
     scorer: Scorer,
-    chosen: Selection,
+    chosen: Listed,
     search: Search,
     side: int,
     settings: dict[str, Any],

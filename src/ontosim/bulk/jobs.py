@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -18,6 +19,24 @@ from ontosim.io import limits
 BLOCK_SIDE = 4096
 _HIT_BYTES = 64
 """What one kept score takes while all are sorted and named."""
+
+
+class Listed(Protocol):
+    """Numbered items, with what to call each, and each one's id or else an empty string."""
+
+    @property
+    def items(self) -> Items: ...
+
+    @property
+    def names(self) -> list[str]: ...
+
+    @property
+    def ids(self) -> list[str]: ...
+
+
+def threads_for(scorer: Scorer, count: int | None, scores: int) -> AbstractContextManager[Workers]:
+    # A function of one pair holds the interpreter lock, and need not be safe in threads.
+    return Workers.start(1 if scorer.formula.measure.pairwise else count, scores)
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import io
+from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import compress
 from typing import IO, Any
 
 import numpy as np
@@ -19,6 +21,14 @@ from ontosim.results.columns import save_npz, save_parquet
 from ontosim.results.formats import MATRIX_FORMATS, TEXT, output_format, stamp
 
 _SHOWN = 10
+
+
+def to_distances(scores: Array, settings: Mapping[str, Any]) -> Array:
+    """Scores of any shape as finite distances, by the rule of ``Matrix.distances``."""
+    largest = scores.max(initial=0, where=np.isfinite(scores)) or 1
+    if settings.get("distance"):
+        return np.minimum(scores, 2 * largest)
+    return (1 - scores / (settings.get("upper_bound") or largest)).clip(0)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -76,28 +86,40 @@ class Matrix:
         return frame
 
     def distances(self, *, condensed: bool = False) -> Array:
-        """Finite, symmetric distances with a zero diagonal.
+        """The scores as finite distances, with 0 between an item and itself.
 
-        The square form suits scikit-learn's ``metric="precomputed"``, and the condensed form
-        SciPy's ``linkage``. A similarity becomes ``1 - score / top``, where the top is the
-        measure's upper bound, or the largest score here if it has none. An infinite distance
-        becomes twice the largest finite one.
+        A similarity becomes ``1 - score / top``, where the top is the measure's upper bound, or
+        the largest score here if it has none. An infinite distance becomes twice the largest
+        finite one. A matrix with the same ids as rows and columns is first made symmetric.
+
+        Args:
+            condensed: Give the upper triangle as a vector, for SciPy's ``linkage``. Otherwise
+                the shape is kept, which suits scikit-learn's ``metric="precomputed"``.
+
+        >>> import ontosim
+        >>> pets = ontosim.load({"dog": "pet", "cat": "pet"})
+        >>> ontosim.Similarity(pets, "path").matrix(["dog"], ["dog", "pet"]).distances()
+        array([[0. , 0.5]])
         """
-        if self.rows != self.columns:
-            raise OntosimError("Distances need a matrix with the same ids as rows and as columns.")
+        square = self.rows == self.columns
+        if condensed and not square:
+            raise OntosimError("Condensed distances need the same ids as rows and as columns.")
         scores = np.asarray(self, float)
-        if (blank := np.isnan(scores)).any():
-            culprits = np.flatnonzero(blank.diagonal() if blank.diagonal().any() else blank.any(1))
-            names = some(self.rows[at] for at in culprits)
-            raise OntosimError(f"There are no scores for {names}. Leave them out.")
-        scores = (scores + scores.T) / 2
-        largest = scores.max(initial=0, where=np.isfinite(scores)) or 1
-        if self.settings.get("distance"):
-            square = np.minimum(scores, 2 * largest)
-        else:
-            square = (1 - scores / (self.settings.get("upper_bound") or largest)).clip(0)
-        np.fill_diagonal(square, 0)
-        return square[~np.tri(len(square), dtype=bool)] if condensed else square
+        self._require_scores(np.isnan(scores))
+        distances = to_distances((scores + scores.T) / 2 if square else scores, self.settings)
+        number = {id: at for at, id in enumerate(self.rows)}
+        rows = np.array([number[id] for id in self.rows], int)
+        distances[rows[:, None] == [number.get(id, -1) for id in self.columns]] = 0
+        return distances[~np.tri(len(distances), dtype=bool)] if condensed else distances
+
+    def _require_scores(self, blank: Array) -> None:
+        if not blank.any():
+            return
+        rows, columns = blank.all(axis=1), blank.all(axis=0)
+        if not (rows.any() or columns.any()):
+            rows = blank.any(axis=1)
+        names = dict.fromkeys([*compress(self.rows, rows), *compress(self.columns, columns)])
+        raise OntosimError(f"There are no scores for {some(names)}. Leave them out.")
 
     def save(self, path: PathLike) -> None:
         """Write TSV, CSV, NPZ, Parquet or Zarr, as the name says, with the settings."""
