@@ -38,5 +38,5 @@ $(VENV)/dev.stamp: pyproject.toml $(PLUGINS:%=%/pyproject.toml) | $(BIN)/python
 	touch $@
 
 $(VENV)/bench.stamp: pyproject.toml benchmarks/requirements.txt | $(BIN)/python
-	$(BIN)/python -m pip install -q -e ".[plot]" -e plugins/ontosim-example -r benchmarks/requirements.txt
+	$(BIN)/python -m pip install -q -e . -e plugins/ontosim-example -r benchmarks/requirements.txt
 	touch $@

@@ -69,4 +69,5 @@ from .taxonomy.records import Obsolete as Obsolete
 from .taxonomy.records import Record as Record
 from .taxonomy.records import Sense as Sense
 from .taxonomy.records import Skipped as Skipped
+from .taxonomy.walk import Walk as Walk
 from .version import __version__ as __version__

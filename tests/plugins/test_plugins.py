@@ -161,3 +161,25 @@ def test_the_values_of_a_concept(animals):
     for name, value in expected.items():
         read = Similarity(animals, lambda p, name=name: getattr(p.a, name), ic=ic)
         assert read("mammal", "owl") == pytest.approx(value), name
+
+
+def test_a_parameter_must_be_keyword_only(animals):
+    def optional(p, power=1):
+        return p.shared_ic**power
+
+    def required(p, power):
+        return p.shared_ic**power
+
+    assert Similarity(animals, optional)("dog", "dog") == 1
+    for function, params in ((optional, {"power": 2}), (required, {})):
+        with pytest.raises(PluginError, match=r"power of the measure \w+ must be keyword-only"):
+            Similarity(animals, function, **params)
+
+
+def test_kinds_in_the_plural_and_names_from_nltk(animals):
+    assert ontosim.available("measures") == ontosim.available("measure")
+    assert "seco" in ontosim.available("ic_providers")
+    with pytest.raises(ontosim.OntosimError, match="Unknown kind 'metrics'"):
+        ontosim.available("metrics")
+    named = [Similarity(animals, name).measure.name for name in ("wup", "lch_similarity", "res")]
+    assert named == ["wu_palmer", "leacock_chodorow", "resnik"]

@@ -40,7 +40,7 @@ def test_results_keep_the_order_and_shape_of_the_request(animals):
         (lambda t: Similarity(t)(["dog"], ["cat"]), r"use over\(\)"),
         (lambda t: Similarity(t).matrix(dtype="int8"), "Unknown dtype"),
         (lambda t: Similarity(t).matrix(workers=0), "workers must be"),
-        (lambda t: Similarity(t).matrix(missing="drop"), "Unknown value of missing"),
+        (lambda t: Similarity(t).matrix(missing="skip"), "Unknown value of missing"),
         (lambda t: Similarity(t).matrix(memory="lots"), "memory must be a size"),
         (lambda t: Similarity(t).nearest("dog", k=0), "k must be"),
         (lambda t: Similarity(t).neighbors(), "needs k, a threshold"),
@@ -152,3 +152,49 @@ def test_an_interrupt_stops_the_other_threads(go):
     with pytest.raises(KeyboardInterrupt):
         Similarity(go.within("MF"), interrupted).matrix(workers=2, dtype="float32")
     assert len(tiles) < 10
+
+
+@pytest.mark.parametrize("name", ["ic", "measure", "taxonomy", "params", "annotations", "other"])
+def test_a_similarity_never_changes(animals, name):
+    similarity = Similarity(animals, "li")
+    with pytest.raises(AttributeError, match="never changes"):
+        setattr(similarity, name, None)
+    with pytest.raises(TypeError):
+        similarity.params["alpha"] = 1
+
+
+@pytest.mark.parametrize("measure", ["lin", "relevance", "resnik", "path_distance", "pirro_seco"])
+def test_distance_is_that_of_the_pair_s_matrix(animals, measure):
+    similarity = Similarity(animals, measure)
+    expected = similarity.matrix(["dog", "bat"]).distances()
+    assert similarity.distance("dog", "bat") == expected[0, 1] > 0
+    assert similarity.distance("dog", "DOG") == expected[0, 0] == 0
+
+
+def test_distance_is_a_metric_for_scikit_learn(animals):
+    from sklearn.metrics import pairwise_distances
+
+    similarity, ids = Similarity(animals), ["dog", "cat", "owl"]
+    expected = 1 - similarity.matrix(ids).values
+    assert_array_equal(pairwise_distances(ids, metric=similarity.distance), expected)
+    assert similarity.distance(np.array(["dog"]), np.array(["cat"])) == expected[0, 1]
+
+
+def test_nearest_ranks_candidates_and_leaves_out_every_seed(animals):
+    genes = {"s1": ["dog"], "s2": ["cat"], "twin": ["dog", "cat"], "far": ["bat"], "x": ["dog"]}
+    similarity = Similarity(animals).over(genes)
+    assert [match.id for match in similarity.nearest(["s1", "s2"])] == ["twin", "x", "far"]
+    listed = ["far", "s2", "twin", "nobody"]
+    found = similarity.nearest(["s1", "s2", "typo"], candidates=listed, missing="drop")
+    assert [match.id for match in found] == ["twin", "far"]
+    with pytest.raises(OntosimError, match="nobody"):
+        similarity.nearest("s1", candidates=listed)
+
+
+def test_missing_drop_names_what_it_leaves_out(animals, caplog):
+    caplog.set_level("INFO", "ontosim")
+    matrix = Similarity(animals).matrix(["dog", "unicorn", "cat"], missing="drop")
+    assert matrix.rows == matrix.columns == ["dog", "cat"]
+    assert "Left out 1 of 3, as unknown or with no concept: unicorn" in caplog.text
+    with pytest.raises(OntosimError, match="unicorn"):
+        Similarity(animals).matrix(["unicorn"], missing="drop")

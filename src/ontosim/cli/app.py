@@ -1,38 +1,83 @@
-"""Assembling the command from its hooks, and ending it with the right status."""
+"""Finding the command that was asked for, and ending it with the right status."""
 
 from __future__ import annotations
 
+import inspect
+import signal
 import sys
-from collections.abc import Sequence
-from typing import Annotated
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from importlib import import_module
+from typing import Any
 
-import typer
+import click
 
-from ontosim.cli import analysing, inspecting, scoring
-from ontosim.cli.console import listening, say, standard_output
-from ontosim.cli.options import expand
+from ontosim.cli.console import listening, reopen_closed_streams, say, standard_output
+from ontosim.cli.parsing import Command
 from ontosim.errors import OntosimError
+from ontosim.io import overwriting
 from ontosim.plugins import registry
 from ontosim.plugins.decorators import hookimpl
 from ontosim.version import __version__
 
 
+def _built_in() -> Iterator[Callable[..., None]]:
+    """Each file is imported only when the ones before it lack the command."""
+    for file in ("scoring", "analysing", "inspecting"):
+        yield from import_module(f"ontosim.cli.{file}").COMMANDS
+
+
 @hookimpl
 def ontosim_commands() -> list[object]:
-    return [*scoring.COMMANDS, *analysing.COMMANDS, *inspecting.COMMANDS]
+    return list(_built_in())
 
 
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        print(f"ontosim {__version__}")
-        raise typer.Exit
+class _PluginCommand(click.Command):
+    """Hands the command line, unread, to a plugin's function or ``typer.Typer`` group."""
+
+    def __init__(self, name: str, offered: Any) -> None:
+        help = offered.info.help if hasattr(offered, "info") else inspect.getdoc(offered)
+        super().__init__(name, help=help if isinstance(help, str) else None)
+        self._offered = offered
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.args = args
+        return args
+
+    def invoke(self, ctx: click.Context) -> None:
+        import typer
+
+        app = typer.Typer(
+            callback=lambda: None,
+            add_completion=False,
+            rich_markup_mode=None,
+            pretty_exceptions_enable=False,
+            context_settings=_HELP,
+        )
+        if isinstance(self._offered, typer.Typer):
+            app.add_typer(self._offered, name=self.name)
+        else:
+            app.command(self.name)(self._offered)
+        app([self.name, *ctx.args], prog_name="ontosim")
 
 
-def _root(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
-    ] = False,
-) -> None:
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(registry.available("command"))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for function in _built_in():
+            if registry.command_name(function) == cmd_name:
+                return Command(cmd_name, function)
+        return _PluginCommand(cmd_name, registry.lookup("command", cmd_name))
+
+
+_HELP = {"help_option_names": ["-h", "--help"]}
+
+
+@click.group(cls=_Commands, context_settings=_HELP | {"max_content_width": 100})
+@click.version_option(__version__, message="ontosim %(version)s", help="Show the version.")
+def _root() -> None:
     """Semantic similarity over any taxonomy: WordNet, OBO and RDF/SKOS.
 
     \b
@@ -42,32 +87,22 @@ def _root(
     """
 
 
-def build(wanted: str | None = None) -> typer.Typer:
-    """The application. Naming the ``wanted`` command spares the time to prepare the others."""
-    app = typer.Typer(
-        callback=_root,
-        no_args_is_help=True,
-        add_completion=False,
-        rich_markup_mode=None,
-        pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
-    )
-    registry.register(sys.modules[__name__])
-    commands = registry.available("command")
-    for name in [wanted] if wanted in commands else commands:
-        if isinstance(command := commands[name], typer.Typer):
-            app.add_typer(command)
-        else:
-            app.command(name)(expand(command))
-    return app
+def _run(arguments: list[str]) -> None:
+    with suppress(click.exceptions.Exit), _root.make_context("ontosim", arguments) as context:
+        _root.invoke(context)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command. Bad input ends with status 2 and one message."""
-    arguments = sys.argv[1:] if arguments is None else list(arguments)
+    reopen_closed_streams()
+    if arguments is None:  # As an exception, the signal lets drafts be removed.
+        signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:
-        with listening(), standard_output():
-            build(next(iter(arguments), None))(arguments, prog_name="ontosim")
+        with listening(), standard_output(), overwriting.one_command():
+            _run(sys.argv[1:] if arguments is None else list(arguments))
+    except click.ClickException as error:
+        error.show()
+        sys.exit(error.exit_code)
     except OntosimError as error:
         say(f"error: {error}")
         sys.exit(2)
@@ -76,3 +111,4 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit(2)
     except KeyboardInterrupt:
         sys.exit(130)
+    sys.exit(0)

@@ -9,7 +9,7 @@ import sys
 import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import IO, Any
 
 from ontosim.errors import FileError
@@ -20,8 +20,17 @@ _PATIENCE = 0.5
 """Seconds of work before a bar appears."""
 
 
+def reopen_closed_streams() -> None:
+    """Python sets a closed stream to None. With these, only printing a result is an error."""
+    for name, mode in (("stdin", "r"), ("stdout", "r"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+
+
 def say(message: str) -> None:
-    print("ontosim:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+    """Print a note. The work goes on if nobody reads it."""
+    with suppress(OSError):
+        print("ontosim:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)
 
 
 class _Notes(logging.Handler):

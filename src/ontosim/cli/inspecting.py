@@ -3,11 +3,10 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
-
 from ontosim.backends import downloading
 from ontosim.cli.options import Corpus, Loading, Provider
 from ontosim.cli.output import Output
+from ontosim.cli.parsing import Argument, Option
 from ontosim.corpus.words import ConceptsOrWords
 from ontosim.errors import unknown_name
 from ontosim.io import cache as disk
@@ -16,7 +15,7 @@ from ontosim.io.output import printable
 from ontosim.io.progress import note
 from ontosim.plugins import registry
 from ontosim.plugins.listing import describe_strategy
-from ontosim.similarity.choosing import EntityUniverse
+from ontosim.similarity.choosing import chooser_for
 from ontosim.similarity.settings import ic_settings
 from ontosim.version import __version__
 
@@ -43,7 +42,9 @@ def ic(
     (content,) = corpus.contents(taxonomy, [provider] if provider else [], corpus.read(taxonomy))
     numbers = taxonomy.numbers
     if concepts:
-        numbers = EntityUniverse(ConceptsOrWords(taxonomy)).items(concepts, "raise").members.items
+        numbers = (
+            chooser_for(taxonomy, ConceptsOrWords(taxonomy)).items(concepts, "raise").members.items
+        )
     columns: dict[str, Any] = {
         "id": taxonomy.index.ids.take(numbers),
         "label": taxonomy.labels(numbers),

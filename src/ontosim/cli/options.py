@@ -1,16 +1,13 @@
 """The groups of options that commands share, and the objects that they describe."""
 
-import inspect
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, fields, is_dataclass
-from functools import wraps
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
-
 from ontosim.backends.loading import load
+from ontosim.cli.parsing import Argument, Option
 from ontosim.corpus.annotations import Annotations
 from ontosim.corpus.counts import count_words, read_counts
 from ontosim.corpus.groups import read_groups
@@ -26,35 +23,7 @@ from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.content import InformationContent
 
 Texts = list[str] | None
-
-
-def expand(command: Callable[..., None]) -> Callable[..., None]:
-    """Let a command take a dataclass of options as one parameter."""
-    own = inspect.signature(command, eval_str=True).parameters
-    groups: dict[str, Any] = {
-        name: p.annotation for name, p in own.items() if is_dataclass(p.annotation)
-    }
-    flat = [
-        parameter.replace(kind=parameter.KEYWORD_ONLY)
-        for name in own
-        for parameter in (
-            inspect.signature(groups[name], eval_str=True).parameters.values()
-            if name in groups
-            else [own[name]]
-        )
-    ]
-
-    @wraps(command)
-    def run(**values: Any) -> None:
-        made = {
-            name: group(**{field.name: values.pop(field.name) for field in fields(group)})
-            for name, group in groups.items()
-        }
-        command(**values, **made)
-
-    run.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
-    run.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
-    return run
+_IC, _WORDS = "Information content", "Words and texts"
 
 
 def listed(values: Texts) -> Texts:
@@ -82,7 +51,9 @@ def _typed(text: str) -> object:
 
 @dataclass
 class Loading:
-    source: Annotated[str, Argument(help="go, wordnet, nltk:wordnet, or the path of a taxonomy.")]
+    HEADING = "Taxonomy"
+
+    source: Annotated[str, Argument(help="go, wordnet, a downloaded name such as hpo, or a file.")]
     namespace: Annotated[
         Texts, Option("--namespace", "-n", help="Only this namespace, such as BP or noun.")
     ] = None
@@ -93,6 +64,31 @@ class Loading:
     format: Annotated[str | None, Option(help="The backend, if the content does not tell.")] = None
     language: Annotated[str | None, Option(help="The language of RDF labels, such as de.")] = None
     cache: Annotated[bool, Option(help="Use the disk cache.")] = True
+    column: Annotated[
+        Texts,
+        Option(
+            heading="Options",
+            help="Which column of a table plays a role, as ROLE=HEADING or ROLE=NUMBER. "
+            "FILE:ROLE=HEADING is for that file alone.",
+        ),
+    ] = None
+
+    def columns(self, file: object, *roles: str) -> dict[str, Any] | None:
+        """The ``columns=`` for the reader of one file, which knows these roles."""
+        chosen: dict[str, list[str | int]] = {}
+        for text in self.column or ():
+            target, equals, heading = text.partition("=")
+            if not equals:
+                raise OntosimError(f"Write --column as ROLE=HEADING, not as {text!r}.")
+            named, _, role = target.rpartition(":")
+            is_workbook = str(file).lower().endswith((".xlsx", ".xlsm"))
+            if named in (str(file), Path(str(file)).name) or (
+                not named and (role in roles or (role == "sheet" and is_workbook))
+            ):
+                chosen.setdefault(role, []).append(int(heading) if heading.isdecimal() else heading)
+        return {
+            role: names[0] if len(names) == 1 else names for role, names in chosen.items()
+        } or None
 
     def load(self) -> Taxonomy:
         options: dict[str, Any] = {"language": self.language} if self.language else {}
@@ -108,6 +104,8 @@ class Loading:
 
 @dataclass
 class Corpus:
+    HEADING = "Genes, diseases and other entities"
+
     annotations: Annotated[
         str | None,
         Option(
@@ -123,11 +121,25 @@ class Corpus:
     keep_zero_frequency: Annotated[
         bool, Option("--keep-zero-frequency", help="Keep phenotypes of frequency zero.")
     ] = False
-    counts: Annotated[str | None, Option(help="For corpus IC: a .dat file or a table.")] = None
-    text: Annotated[Path | None, Option(help="For corpus IC: plain text to count in.")] = None
-    split: Annotated[bool, Option(help="Share a word's count in --text among its senses.")] = True
-    ic_table: Annotated[str | None, Option(help="For table IC: concepts and values.")] = None
-    ic_param: Annotated[Texts, Option(help="A parameter of the IC, as name=value.")] = None
+    counts: Annotated[
+        str | None, Option(heading=_IC, help="For corpus IC: a .dat file or a table.")
+    ] = None
+    text: Annotated[
+        Path | None, Option(heading=_WORDS, help="For corpus IC: plain text to count in.")
+    ] = None
+    split: Annotated[
+        bool, Option(heading=_WORDS, help="Share a word's count in --text among its senses.")
+    ] = True
+    ic_table: Annotated[
+        str | None, Option(heading=_IC, help="For table IC: concepts and values.")
+    ] = None
+    ic_param: Annotated[
+        Texts, Option(heading=_IC, help="A parameter of the IC, as name=value.")
+    ] = None
+
+    @property
+    def names_ic(self) -> bool:
+        return bool(self.counts or self.text or self.ic_table or self.ic_param)
 
     def read(self, taxonomy: Taxonomy) -> Annotations | None:
         names = "evidence exclude_evidence taxon database assigned_by keep_nd keep_zero_frequency"
@@ -167,23 +179,38 @@ class Corpus:
         ]
 
 
-Provider = Annotated[str | None, Option("--ic", help="The IC provider.  [default: seco]")]
+Provider = Annotated[
+    str | None, Option("--ic", heading=_IC, help="The IC provider.  [default: seco]")
+]
 Combine = Annotated[str | None, Option(help="How to score two sets.  [default: bma; words: max]")]
 Params = Annotated[Texts, Option("--param", "-p", help="A measure's parameter, as name=value.")]
-Threads = Annotated[int | None, Option("--workers", "-j", help="Threads.  [default: every core]")]
-Missing = Annotated[str, Option(help="For unknown ids: raise, or nan to score them as NaN.")]
-Picture = Annotated[Path | None, Option("--plot", help="Also draw it, to a .png, .svg or .pdf.")]
+Threads = Annotated[
+    int | None,
+    Option("--workers", "-j", heading="Large jobs", help="Threads.  [default: every core]"),
+]
+Missing = Annotated[
+    str, Option(heading="Options", help="For unknown ids: raise, nan, or drop to leave them out.")
+]
+Picture = Annotated[
+    Path | None, Option("--plot", heading="Output", help="Also draw it, to a .png, .svg or .pdf.")
+]
 
 
 @dataclass
 class Scoring:
-    measure: Annotated[str, Option("--measure", "-m", help="See 'ontosim list'.")] = "lin"
+    HEADING = "Measure"
+
+    measure: Annotated[
+        str | None,
+        Option("--measure", "-m", help="See 'ontosim list'.  [default: lin; words: lexical]"),
+    ] = None
     ic: Provider = None
     param: Params = None
     combine: Combine = None
-    groups: Annotated[str | None, Option(help="Compare groups of entities: a GMT or a table.")] = (
-        None
-    )
+    groups: Annotated[
+        str | None,
+        Option(heading=Corpus.HEADING, help="Compare groups of entities: a GMT or a table."),
+    ] = None
 
     def of_concepts(
         self, loading: Loading, corpus: Corpus
@@ -191,6 +218,8 @@ class Scoring:
         taxonomy = loading.load()
         annotations = corpus.read(taxonomy)
         (ic,) = corpus.contents(taxonomy, [self.ic] if self.ic else [], annotations)
+        if not (self.ic or corpus.names_ic):
+            return Similarity(taxonomy, self.measure, **assignments(self.param)), annotations
         return Similarity(taxonomy, self.measure, ic=ic, **assignments(self.param)), annotations
 
     def similarity(self, loading: Loading, corpus: Corpus) -> Similarity:
@@ -218,6 +247,8 @@ class Scoring:
 
 @dataclass
 class Bulk:
+    HEADING = "Large jobs"
+
     workers: Threads = None
     dtype: Annotated[str, Option(help="float64, or float32 for half the memory.")] = "float64"
     missing: Missing = "raise"

@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import IO, Annotated, Any
 
 import numpy as np
-from typer import Option
 
 from ontosim.arrays import Array
 from ontosim.cli.console import standard_output
+from ontosim.cli.parsing import Option
 from ontosim.io.markup import plain
 from ontosim.io.output import atomic_text, check_writable, printable, write_rows
 from ontosim.results.columns import save_columns
@@ -29,6 +29,8 @@ _TABLE_ROWS, _TABLE_COLUMNS = 500, 10
 
 @dataclass
 class Output:
+    HEADING = "Output"
+
     path: Annotated[
         Path | None,
         Option("--output", "-o", help="Write to this file: .tsv, .csv, .json, .npz or .parquet."),

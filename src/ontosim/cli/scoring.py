@@ -3,12 +3,11 @@
 from dataclasses import replace
 from typing import Annotated, Any
 
-from typer import Argument, Option
-
 from ontosim.analysis import plotting
 from ontosim.analysis.significance import SignificantMatch, significance
 from ontosim.cli.options import Bulk, Corpus, Loading, Missing, Picture, Scoring, Threads
 from ontosim.cli.output import Output, show
+from ontosim.cli.parsing import Argument, Option
 from ontosim.corpus.requests import read_ids, read_pairs
 from ontosim.corpus.words import Words
 from ontosim.errors import OntosimError, some
@@ -27,7 +26,7 @@ def _pair_columns(
     similarity: Similarity, left: list[str], right: list[str], workers: int | None, missing: str
 ) -> dict[str, Any]:
     scores = similarity.pairs(left, right, workers=workers, missing=missing)
-    first, second = (similarity.universe.select(side, "nan").names for side in (left, right))
+    first, second = (similarity.chooser.select(side, "nan").names for side in (left, right))
     columns: dict[str, Any] = {"left": first, "right": second}
     if isinstance(similarity.annotations, Words):
         senses = similarity.best_pairs(left, right, missing=missing)
@@ -37,7 +36,7 @@ def _pair_columns(
 
 
 def _note_blanks(similarity: Similarity, texts: list[str]) -> None:
-    chosen = similarity.universe.select(list(dict.fromkeys(texts)), "nan")
+    chosen = similarity.chooser.select(list(dict.fromkeys(texts)), "nan")
     usable = similarity.scorer().usable(chosen.items)
     if blank := [name for name, good in zip(chosen.names, usable, strict=True) if not good]:
         note("NaN for %s: unknown, or left with no concept", some(blank, 20))
@@ -72,7 +71,7 @@ def pairs(
     """Score each pair in a file."""
     output.check()
     similarity = scoring.similarity(loading, corpus)
-    table = read_pairs(file, similarity.universe.knows)
+    table = read_pairs(file, similarity.chooser.knows)
     left, right = table.cells("first id"), table.cells("second id")
     similarity = scoring.for_texts(similarity, left + right)
     output.table(_pair_columns(similarity, left, right, workers, missing), similarity.settings)
@@ -82,7 +81,7 @@ def listed_items(
     scoring: Scoring, similarity: Similarity, *files: str | None
 ) -> tuple[Similarity, list[list[str] | None]]:
     """The ids in each file, and the similarity that suits them."""
-    lists = [None if file is None else read_ids(file, similarity.universe.knows) for file in files]
+    lists = [None if file is None else read_ids(file, similarity.chooser.knows) for file in files]
     return scoring.for_texts(similarity, [id for ids in lists for id in ids or ()]), lists
 
 
@@ -129,6 +128,10 @@ def nearest(
     corpus: Corpus,
     output: Output,
     k: Annotated[int, Option("-k", "--k", "--top", help="How many to list.")] = 10,
+    candidates: Annotated[
+        str | None, Option(help="A file of the items to rank.  [default: everything]")
+    ] = None,
+    missing: Missing = "raise",
     samples: Annotated[
         int | None, Option(help="Add p-values, from this many random queries of the same size.")
     ] = None,
@@ -143,11 +146,17 @@ def nearest(
             "Put quotation marks around a label with spaces."
         )
     similarity = scoring.for_texts(scoring.similarity(loading, corpus), query)
+    if missing == "drop" and len(query) > 1:
+        query = similarity.scorable(query)
     asked = query[0] if len(query) == 1 else query
+    among = None if candidates is None else read_ids(candidates, similarity.chooser.knows)
     matches: list[Any]
     names: tuple[str, ...]
     if samples is None:
-        matches, names = similarity.nearest(asked, k, workers=workers), Match._fields
+        matches, names = (
+            similarity.nearest(asked, k, candidates=among, workers=workers, missing=missing),
+            Match._fields,
+        )
     else:
         matches = significance(similarity, asked, k, samples=samples, seed=seed, workers=workers)
         names = SignificantMatch._fields

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any, ClassVar, Self
 
-from ontosim.errors import OntosimError, unknown_name
+from ontosim.errors import OntosimError, PluginError, unknown_name
 
 
 def parameters_of(function: Callable[..., Any]) -> dict[str, Any]:
@@ -27,6 +27,8 @@ class Strategy:
     name: str
     reference: str = ""
     needs: tuple[str, ...] = ()
+    recommended: str = ""
+    """What it is the first choice for, if anything."""
 
     @classmethod
     def of(cls, function: object) -> Self:
@@ -48,6 +50,7 @@ class Strategy:
 
     def bind(self, given: Mapping[str, object]) -> dict[str, Any]:
         """All parameters' values, once the given ones are checked."""
+        self._require_keyword_only(given)
         values = self.parameters
         for name, value in given.items():
             if name not in values:
@@ -63,6 +66,21 @@ class Strategy:
                 raise OntosimError(f"The {self.kind} {self.name} needs the parameter {name}.")
         return values
 
+    @property
+    def _inputs(self) -> int:
+        """How many positional arguments the function is called with."""
+        return 1
+
+    def _require_keyword_only(self, given: Mapping[str, object]) -> None:
+        declared = inspect.signature(self.function).parameters.values()
+        for extra in list(declared)[self._inputs :]:
+            is_needed = extra.name in given or extra.default is extra.empty
+            if extra.kind is extra.POSITIONAL_OR_KEYWORD and is_needed:
+                raise PluginError(
+                    f"The parameter {extra.name} of the {self.kind} {self.name} must be "
+                    f"keyword-only. Put a * before it in the signature: *, {extra.name}"
+                )
+
 
 @dataclass(frozen=True, kw_only=True)
 class Measure(Strategy):
@@ -73,6 +91,17 @@ class Measure(Strategy):
     pairwise: bool = False
     combine: str | None = None
     across_namespaces: bool = False
+    of_sets: Callable[..., Any] | None = None
+
+    @property
+    def _inputs(self) -> int:
+        return 3 if self.pairwise else 1
+
+    @property
+    def reads_hierarchy(self) -> bool:
+        """Whether it is blind to concepts outside the hierarchy, such as adjectives."""
+        reads_other_data = "vectors" in self.needs or "annotations" in self.needs
+        return not (self.across_namespaces or self.pairwise or reads_other_data)
 
 
 @dataclass(frozen=True, kw_only=True)

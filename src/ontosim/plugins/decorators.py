@@ -47,6 +47,8 @@ def measure(
     pairwise: bool = False,
     combine: str | None = None,
     across_namespaces: bool = False,
+    of_sets: Callable[..., Any] | None = None,
+    recommended: str = "",
 ) -> Callable[[F], F]:
     """Declare a formula over a block of ``Pairs``.
 
@@ -60,6 +62,16 @@ def measure(
         pairwise: The function takes ``(taxonomy, a, b)``, one pair of ids at a time.
         combine: The combiner that ``over`` uses by default.
         across_namespaces: Score concepts of different namespaces, which are otherwise unrelated.
+        of_sets: A second formula with the same parameters, for a measure that compares two sets
+            as wholes. The combiner ``union`` calls it.
+        recommended: What it is the first choice for. Lists show such measures first.
+
+    >>> import ontosim
+    >>> @ontosim.measure(range=(0, 1), symmetric=True)
+    ... def faith(p):
+    ...     return p.divide(p.shared_ic, p.a.ic + p.b.ic - p.shared_ic)
+    >>> round(ontosim.Similarity(ontosim.load("go"), faith)("GO:0006915", "GO:0012501"), 3)
+    0.956
     """
     return _declare(
         Measure,
@@ -72,6 +84,8 @@ def measure(
         pairwise=pairwise,
         combine=combine,
         across_namespaces=across_namespaces,
+        of_sets=of_sets,
+        recommended=recommended,
     )
 
 
@@ -141,7 +155,11 @@ def declared_in(*modules: ModuleType) -> list[object]:
 
 
 def require_range(name: str, value: float, low: float, high: float = math.inf) -> None:
-    """Refuse a parameter for which a formula makes no sense."""
+    """Refuse a parameter for which a formula makes no sense.
+
+    Raises:
+        OntosimError: ``value`` is infinite, or not between ``low`` and ``high``, ends included.
+    """
     if not low <= value <= high or math.isinf(value):
         span = f"at least {low}" if high == math.inf else f"between {low} and {high}"
         raise OntosimError(f"{name} must be {span}, not {value}.")

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import AbstractContextManager
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
-from numbers import Real
-from typing import Any
+from itertools import compress
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
 from ontosim.arrays import Array
-from ontosim.bulk import blocks
-from ontosim.bulk.jobs import MatrixJob
-from ontosim.bulk.search import Hits, Search
+from ontosim.arrays.strings import is_several
+from ontosim.bulk.jobs import threads_for
 from ontosim.corpus.annotations import Annotations
 from ontosim.corpus.reading import read_annotations
 from ontosim.engine.concepts import Context
@@ -22,94 +21,159 @@ from ontosim.engine.memo import Memo
 from ontosim.engine.scorer import ConceptScorer, Formula, Scorer
 from ontosim.engine.set_scorer import SetScorer
 from ontosim.engine.strategies import Combiner, Measure
-from ontosim.engine.workers import Workers, require_count
-from ontosim.errors import OntosimError, UnknownIdError, unknown_name
+from ontosim.errors import OntosimError, UnknownIdError, some, unknown_name
 from ontosim.ic.computing import content_for, require_taxonomy
-from ontosim.io import limits
+from ontosim.io.progress import note
 from ontosim.io.source import PathLike
 from ontosim.plugins import registry
 from ontosim.results.edges import Edges, Match
 from ontosim.results.explanation import Explanation, SetExplanation
-from ontosim.results.formats import MATRIX_FORMATS, output_format
 from ontosim.results.matrix import Matrix
-from ontosim.similarity.choosing import ConceptUniverse, EntityUniverse, Selection, Universe
+from ontosim.similarity.choosing import Chooser, Selection, chooser_for
 from ontosim.similarity.explaining import Explainer
 from ontosim.similarity.settings import describe, ic_settings, measure_settings
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.content import InformationContent
 from ontosim.taxonomy.resolver import as_list, keep_missing
 
+if TYPE_CHECKING:
+    from distributed import Client
+    from numpy.typing import DTypeLike
+
+T = TypeVar("T")
 Strategy = str | Callable[..., Any]
 
 
 class Similarity:
-    """A measure on a taxonomy. It may be used from threads and sent to other processes.
+    """A measure on a taxonomy. It never changes, and may be shared by threads and processes.
 
     Args:
         taxonomy: From ``ontosim.load``.
-        measure: A name, or a function declared with ``ontosim.measure``.
-        ic: The name of a provider, or an ``InformationContent``.
+        measure: A name, or a function declared with ``ontosim.measure``. The default is ``lin``,
+            and ``lexical`` over the words of a wordnet.
+        ic: The name of a provider, or an ``InformationContent``. The default is ``seco``.
         params: The measure's parameters.
+
+    >>> import ontosim
+    >>> sim = ontosim.Similarity(ontosim.load("go"), "wang")
+    >>> round(sim("apoptotic process", "programmed cell death"), 3)
+    0.872
     """
+
+    taxonomy: Taxonomy
+    measure: Measure
+    ic: InformationContent
+    annotations: Annotations | None = None
+    combiner: Combiner | None = None
+    chooser: Chooser
+    _params: dict[str, Any]
+    _combiner_params: dict[str, Any]
+    _is_default: bool
+    """Neither a measure nor an IC was named, so ``over`` may choose the measure."""
+    _made: Memo
 
     def __init__(
         self,
         taxonomy: Taxonomy,
-        measure: Strategy = "lin",
+        measure: Strategy | None = None,
         *,
-        ic: Strategy | InformationContent = "seco",
+        ic: Strategy | InformationContent | None = None,
         **params: Any,
     ) -> None:
-        self.taxonomy = require_taxonomy(taxonomy)
-        self.measure = registry.strategy(Measure, measure)
-        self.params = self.measure.bind(params)
-        if "definitions" in self.measure.needs and not taxonomy.has_definitions:
+        require_taxonomy(taxonomy)
+        declared = registry.strategy(Measure, "lin" if measure is None else measure)
+        if "definitions" in declared.needs and not taxonomy.has_definitions:
             raise OntosimError(
-                f"{self.measure.name} needs definitions, and {taxonomy.title} has none. The "
+                f"{declared.name} needs definitions, and {taxonomy.title} has none. The "
                 "embedded copies leave them out: load the full source, such as 'nltk:wordnet' or "
                 "the file that 'ontosim download wordnet' or 'ontosim download go' fetches."
             )
-        self.ic = content_for(taxonomy, ic)
-        self.annotations: Annotations | None = None
-        self.combiner: Combiner | None = None
-        self.universe: Universe = ConceptUniverse(taxonomy)
-        self._combiner_params: dict[str, Any] = {}
-        self._scorers = Memo()
+        vars(self).update(
+            taxonomy=taxonomy,
+            measure=declared,
+            _params=declared.bind(params),
+            ic=content_for(taxonomy, "seco" if ic is None else ic),
+            chooser=chooser_for(taxonomy),
+            _combiner_params={},
+            _is_default=measure is None and ic is None,
+            _made=Memo(),
+        )
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"A Similarity never changes. Make a new one with this {name}.")
+
+    def __delattr__(self, name: str) -> None:
+        raise AttributeError("A Similarity never changes.")
+
+    def _with(self, **changes: object) -> Similarity:
+        changed = copy(self)
+        vars(changed).update(changes, _made=Memo())
+        return changed
+
+    @property
+    def universe(self) -> Chooser:
+        return self.chooser
+
+    @property
+    def params(self) -> Mapping[str, Any]:
+        """The value of each of the measure's parameters."""
+        return MappingProxyType(self._params)
 
     def over(
         self, annotations: object, combine: Strategy | None = None, **params: Any
     ) -> Similarity:
-        """The same measure on entities, such as genes or words.
+        """The same calls on entities, such as genes, diseases, words or texts.
 
-        ``combine`` is by default ``max`` for words, ``union`` for set measures, and else ``bma``.
+        Args:
+            annotations: From ``read_annotations``, ``words`` or ``texts``; or a file or mapping
+                that ``read_annotations`` takes.
+            combine: How the scores of two sets' concepts become one. The default is ``union`` for
+                a measure of whole sets, ``max`` for words, and else ``bma``.
+            params: The combiner's parameters.
+
+        >>> import ontosim
+        >>> genes = ontosim.Similarity(ontosim.load("go", namespace="BP")).over("yeast")
+        >>> genes("CLN1", "CLN2") > genes("CLN1", "RAD51")
+        True
         """
         if not isinstance(annotations, Annotations):
             annotations = read_annotations(annotations, self.taxonomy)
-        default = annotations.default_combine or self.measure.combine or "bma"
-        sets = copy(self)
-        sets.combiner = registry.strategy(Combiner, combine or default)
-        sets._combiner_params = sets.combiner.bind(params)
-        sets.annotations = annotations.within(self.taxonomy)
-        sets.universe, sets._scorers = EntityUniverse(sets.annotations), Memo()
-        if sets.combiner.name == "union":  # Not every measure suits it; say so before any work.
-            probe = [self.taxonomy.index.ids[self.taxonomy.numbers[0]]]
+        measure, measure_params = self.measure, self._params
+        if self._is_default:
+            measure = registry.strategy(
+                Measure, getattr(annotations, "default_measure", "") or "lin"
+            )
+            measure_params = measure.bind({})
+        default = "union" if measure.of_sets else annotations.default_combine or measure.combine
+        combiner = registry.strategy(Combiner, combine or default or "bma")
+        entities = annotations.within(self.taxonomy)
+        sets = self._with(
+            measure=measure,
+            _params=measure_params,
+            combiner=combiner,
+            _combiner_params=combiner.bind(params),
+            annotations=entities,
+            chooser=chooser_for(self.taxonomy, entities),
+        )
+        if combiner.name == "union" and not measure.of_sets:
+            # Not every measure suits it; say so before any work.
+            probe = [next(iter(self.taxonomy))]
             sets(probe, probe)
         return sets
 
     def within(self, namespace: str | Sequence[str]) -> Similarity:
         """The same on fewer namespaces. Entities keep only their concepts in those."""
-        narrowed = copy(self)
-        narrowed.taxonomy = self.taxonomy.within(namespace)
-        narrowed.taxonomy.require_same_source(self.taxonomy, "similarity")
-        narrowed.universe, narrowed._scorers = ConceptUniverse(narrowed.taxonomy), Memo()
-        if self.annotations is None:
+        taxonomy = self.taxonomy.within(namespace)
+        taxonomy.require_same_source(self.taxonomy, "similarity")
+        narrowed = self._with(taxonomy=taxonomy, chooser=chooser_for(taxonomy))
+        if self.combiner is None:
             return narrowed
-        return narrowed.over(self.annotations, self.combiner, **self._combiner_params)  # type: ignore[arg-type]
+        return narrowed.over(self.annotations, self.combiner.function, **self._combiner_params)
 
     @property
     def settings(self) -> dict[str, Any]:
         """All that decides a score."""
-        settings = measure_settings(self.measure, self.params) | ic_settings(self.ic)
+        settings = measure_settings(self.measure, self._params) | ic_settings(self.ic)
         settings |= {"source": self.taxonomy.source, "namespaces": list(self.taxonomy.namespaces)}
         if self.combiner:
             settings["annotations"] = describe(self.annotations)
@@ -119,8 +183,12 @@ class Similarity:
 
     def label(self, item: object) -> str:
         """The name of a concept or an entity, or for anything else the text itself."""
-        chosen = self.universe.select([item], "nan")
-        return self.universe.label(chosen.ids[0]) if chosen.ids[0] else chosen.names[0]
+        chosen = self.chooser.select([item], "nan")
+        return self.chooser.label(chosen.ids[0]) if chosen.ids[0] else chosen.names[0]
+
+    def can_score(self, items: Iterable[object]) -> list[bool]:
+        """For each item, whether it is known and has a concept to compare by."""
+        return self.scorer().usable(self.chooser.items(as_list(items, "items"), "nan")).tolist()
 
     def __repr__(self) -> str:
         over = (
@@ -130,7 +198,7 @@ class Similarity:
             f"<Similarity {self.measure.name}, IC {self.ic.provider}, {self.taxonomy.title}{over}>"
         )
 
-    def scorer(self, dtype: Any = "float64") -> Scorer:
+    def scorer(self, dtype: DTypeLike = "float64") -> Scorer:
         """The engine behind the calls, which takes numbered items and not ids."""
         name = dtype if isinstance(dtype, str) else np.dtype(dtype).name
         if name not in ("float32", "float64"):
@@ -140,20 +208,38 @@ class Similarity:
         def make() -> Scorer:
             across = self.measure.across_namespaces
             context = Context(self.taxonomy, self.ic, chosen, self.annotations, across)
-            formula = Formula(context, self.measure, self.params)
+            formula = Formula(context, self.measure, self._params)
             if self.combiner is None:
                 return ConceptScorer(formula)
             return SetScorer(formula, self.combiner, self._combiner_params)
 
-        return self._scorers.get(chosen, make)
-
-    def _workers(self, count: int | None, scores: int) -> AbstractContextManager[Workers]:
-        # A function of one pair holds the interpreter lock, and need not be safe in threads.
-        return Workers.start(1 if self.measure.pairwise else count, scores)
+        return self._made.get(chosen, make)
 
     def __call__(self, a: object, b: object) -> float:
-        """The score of one pair."""
+        """The score of one pair. An item is an id or a label; after ``over``, also a list."""
         return float(self.pairs([a], [b], workers=1)[0])
+
+    def distance(self, a: object, b: object) -> float:
+        """How far apart two items are, fit for scikit-learn's ``metric=``.
+
+        An item is at 0 from itself. Otherwise this is ``1 - score`` for a measure from 0 to 1, and
+        the score itself for a distance. For a measure with no upper bound, such as ``resnik``, it
+        is what ``Matrix.distances`` gives for the two items.
+
+        >>> import ontosim
+        >>> ontosim.Similarity(ontosim.load("wordnet"), "path").distance("dog.n.01", "cat.n.01")
+        0.8
+        """
+        a, b = _unwrapped(a), _unwrapped(b)
+        first, second = self.chooser.select([a, b], "raise").names
+        score, top = self(a, b), self.measure.range[1]
+        if math.isnan(score) or self.measure.distance:
+            return score
+        if first == second:
+            return 0.0
+        if math.isfinite(top):
+            return max(1 - score / top, 0.0)
+        return float(self.matrix([a, b], workers=1).distances()[0, 1])
 
     def pairs(
         self,
@@ -165,10 +251,15 @@ class Similarity:
     ) -> Array:
         """The score of each left item against the right item in the same place.
 
-        ``workers=None`` uses every core. ``missing="nan"`` scores unknown ids as NaN.
+        Args:
+            workers: Threads; by default every core.
+            missing: ``"nan"`` scores unknown ids as NaN.
+
+        Raises:
+            UnknownIdError: It names every unknown id of both sides.
         """
         first, second = self._aligned(left, right, missing)
-        with self._workers(workers, len(first)) as threads:
+        with threads_for(self.scorer(), workers, len(first)) as threads:
             return self.scorer().pairs(first, second, threads)
 
     def best_pairs(
@@ -190,76 +281,119 @@ class Similarity:
                 f"left has {len(sides[0]):,} items and right has {len(sides[1]):,}. pairs needs "
                 "equally many; matrix scores all against all."
             )
-        return _both(lambda side: self.universe.items(side, missing), sides)
+        return _both(lambda side: self.chooser.items(side, missing), sides)
 
     def _select(self, wanted: Iterable[object] | None, missing: str) -> Selection:
         if wanted is None:
-            keep_missing(missing)
-            return self.universe.everything
-        return self.universe.select(as_list(wanted, "Rows, columns and items"), missing)
+            keep_missing("raise" if missing == "drop" else missing)
+            return self.chooser.everything
+        items = as_list(wanted, "Rows, columns and items")
+        if missing == "drop":
+            return self.chooser.select(self.scorable(items), "raise")
+        return self.chooser.select(items, missing)
+
+    def scorable(self, items: Iterable[T]) -> list[T]:
+        """The items that ``can_score`` allows. A note names the others; none left is an error."""
+        listed = as_list(items, "items")
+        good = self.can_score(listed)
+        left_out = [item for item, is_good in zip(listed, good, strict=True) if not is_good]
+        if left_out and not any(good):
+            self.chooser.select(left_out[:5], "raise")
+            raise OntosimError(f"No item has a concept to compare by: {some(left_out)}.")
+        if left_out:
+            note(
+                "Left out %d of %d, as unknown or with no concept: %s",
+                len(left_out),
+                len(listed),
+                ", ".join(map(str, left_out)),
+            )
+        return list(compress(listed, good))
 
     def matrix(
         self,
         rows: Iterable[object] | None = None,
         columns: Iterable[object] | None = None,
         *,
-        dtype: Any = "float64",
+        dtype: DTypeLike = "float64",
         workers: int | None = None,
         missing: str = "raise",
         out: PathLike | None = None,
         memory: int | str = "1GB",
-        client: Any = None,
+        client: Client | None = None,
     ) -> Matrix:
         """All rows against all columns. Columns default to the rows, and rows to everything.
 
-        ``out`` also saves the result. A ``.zarr`` store is written block by block, each within
-        ``memory``, and resumes if interrupted. ``client`` is a Dask client to compute on.
+        Args:
+            dtype: ``"float32"`` takes half the memory.
+            workers: Threads; by default every core.
+            missing: ``"nan"`` scores unknown ids as NaN, and ``"drop"`` leaves them out.
+            out: Also save the result. A ``.zarr`` store is written block by block, and resumes if
+                it was interrupted.
+            memory: The budget for one block.
+            client: A Dask client to compute on.
+
+        >>> import ontosim
+        >>> sim = ontosim.Similarity(ontosim.load("wordnet"), "path")
+        >>> sim.matrix(["dog.n.01", "cat.n.01"]).values.tolist()
+        [[1.0, 0.2], [0.2, 1.0]]
         """
-        to_store = out is not None and output_format(out, MATRIX_FORMATS) == ".zarr"
+        from ontosim.bulk.matrices import score_matrix
+
         sides = [rows] if columns is None else [rows, columns]
         selected = _both(lambda side: self._select(side, missing), sides)
-        left, right, scorer = selected[0], selected[-1], self.scorer(dtype)
-        names, shape = (list(left.names), list(right.names)), (len(left.names), len(right.names))
-        side = blocks.block_side(scorer, left.items, right.items, memory, client)
-        job = MatrixJob(scorer, left.items, right.items, side)
-        with self._workers(workers, shape[0] * shape[1]) as threads:
-            if out is not None and to_store:
-                strategies = [each.function for each in (self.measure, self.combiner) if each]
-                inputs = [strategies, self.params, self._combiner_params]
-                return blocks.write_store(job, names, self.settings, inputs, out, threads, client)
-            limits.require_memory(
-                shape[0] * shape[1] * scorer.dtype.itemsize,
-                f"A {shape[0]:,} x {shape[1]:,} matrix of {scorer.dtype}",
-                "Write it to a .zarr store, use float32, or keep only the best with neighbors.",
-            )
-            values = np.empty(shape, scorer.dtype)
-            if client is None:
-                scorer.fill(left.items, right.items, values, threads)
-            else:
-                blocks.fill_on_cluster(job, values, threads, client)
-        matrix = Matrix(values, *names, self.settings)
-        if out is not None:
-            matrix.save(out)
-        return matrix
+        return score_matrix(
+            self.scorer(dtype),
+            selected[0],
+            selected[-1],
+            self.settings,
+            out=out,
+            workers=workers,
+            memory=memory,
+            client=client,
+        )
 
-    def nearest(self, query: object, k: int = 10, *, workers: int | None = None) -> list[Match]:
-        """The ``k`` best matches, apart from the query itself. Ties go by id.
+    def nearest(
+        self,
+        query: object,
+        k: int = 10,
+        *,
+        candidates: Iterable[object] | None = None,
+        workers: int | None = None,
+        missing: str = "raise",
+    ) -> list[Match]:
+        """The ``k`` best matches, best first. Ties go by id.
 
-        Over entities, the query may also be a list of concepts.
+        The query is never among them, nor is anything that shares nothing with it.
+
+        Args:
+            query: An item. After ``over`` it may be a list of concepts, such as a patient's
+                phenotypes, or of entities, such as seed genes, which are all left out.
+            candidates: The items to rank; by default everything.
+            workers: Threads; by default every core.
+            missing: ``"drop"`` leaves out unknown candidates and unknown members of the query.
+
+        >>> import ontosim
+        >>> genes = ontosim.Similarity(ontosim.load("go", namespace="BP")).over("yeast")
+        >>> genes.nearest(["CLN1", "CLN2"], 1, candidates=["CLN1", "CLN3", "RAD51"])[0].label
+        'CLN3'
         """
-        scorer, chosen = self.scorer(), self.universe.select([query], "raise")
-        search = Search(require_count("k", k), None, scorer.distance)
-        if not scorer.usable(chosen.items)[0]:
-            raise OntosimError(f"The query {chosen.names[0]!r} has no concept to compare by.")
-        candidates, (own,) = self.universe.everything, chosen.ids
-        scores = np.empty((1, len(candidates.ids)))
-        with self._workers(workers, scores.size) as threads:
-            scorer.fill(chosen.items, candidates.items, scores, threads)
-            if own in candidates.ids[(at := bisect_left(candidates.ids, own)) : at + 1]:
-                scores[0, at] = np.nan
-            hits = search.update(Hits.joined([]), scores, 0, threads)
-        ids = [candidates.ids[column] for column in hits.columns]
-        return list(map(Match, ids, map(self.universe.label, ids), hits.scores.tolist()))
+        from ontosim.bulk.nearest import find_nearest
+
+        seeds = list(query) if is_several(query) and self.combiner else []
+        if seeds and not isinstance(query, Mapping):
+            query = seeds = self.scorable(seeds) if missing == "drop" else seeds
+        chosen = self.chooser.select([query], "raise")
+        found = find_nearest(
+            self.scorer(),
+            chosen,
+            self._select(candidates, missing),
+            k,
+            in_order=candidates is None,
+            leave_out=[*chosen.ids, *self.chooser.select(seeds, "nan").ids],
+            workers=workers,
+        )
+        label = self.chooser.label if candidates is None else self.label
+        return [Match(id, label(id), score) for id, score in found]
 
     def neighbors(
         self,
@@ -267,35 +401,42 @@ class Similarity:
         *,
         k: int | None = None,
         threshold: float | None = None,
-        dtype: Any = "float64",
+        dtype: DTypeLike = "float64",
         workers: int | None = None,
         missing: str = "raise",
         memory: int | str = "1GB",
-        client: Any = None,
+        client: Client | None = None,
     ) -> Edges:
         """Each item's best ``k`` among the others, or all that reach ``threshold``, or both.
 
-        The matrix is never held whole. Ties go by id.
+        The matrix is never held whole. Ties go by id. The other arguments are as for ``matrix``.
         """
-        if k is None and threshold is None:
-            raise OntosimError("neighbors needs k, a threshold, or both.")
-        if threshold is not None and not (isinstance(threshold, Real) and threshold == threshold):
-            raise OntosimError(f"threshold must be a number, not {threshold!r}.")
-        scorer, chosen = self.scorer(dtype), self._select(items, missing)
-        search = Search(k if k is None else require_count("k", k), threshold, scorer.distance)
-        side = blocks.block_side(scorer, chosen.items, chosen.items, memory, client)
-        settings = self.settings | describe({"k": k, "threshold": threshold})
-        with self._workers(workers, len(chosen.ids) ** 2) as threads:
-            return blocks.find_neighbors(scorer, chosen, search, side, settings, threads, client)
+        from ontosim.bulk.neighbors import find_neighbors
+
+        return find_neighbors(
+            self.scorer(dtype),
+            self._select(items, missing),
+            self.settings,
+            k=k,
+            threshold=threshold,
+            workers=workers,
+            memory=memory,
+            client=client,
+        )
 
     def explain(self, a: object, b: object) -> Explanation | SetExplanation:
         """Why the pair gets its score: ancestors, IC and routes, or for sets the best matches."""
-        (items, names, _), score = self.universe.select([a, b], "raise"), self(a, b)
+        (items, names, _), score = self.chooser.select([a, b], "raise"), self(a, b)
         explainer = Explainer(self.scorer().formula)
         if self.combiner is None:
             return explainer.concepts(int(items[0]), int(items[1]), score, self.settings)
         matches = explainer.matches(names, *items.members)
         return SetExplanation(score, names[0], names[1], *matches, self.settings)
+
+
+def _unwrapped(item: object) -> object:
+    """scikit-learn hands a metric the rows of a table, which for ids has one column."""
+    return item.item() if isinstance(item, np.ndarray) and item.size == 1 else item
 
 
 def _both(resolve: Callable[[Any], Any], sides: Iterable[Any]) -> list[Any]:

@@ -1,0 +1,128 @@
+"""From a function's signature to a click command, whose options stand under headings.
+
+Plugins write their commands with typer. The built-in ones do without it, because typer imports
+pydantic, which takes longer than scoring a pair.
+"""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, fields, is_dataclass
+from pathlib import Path
+from typing import Any, get_args, get_origin
+
+import click
+
+
+@dataclass(frozen=True)
+class Argument:
+    """Marks a parameter as positional, in ``Annotated[str, Argument(help=...)]``."""
+
+    help: str
+
+
+class Option:
+    """Marks a parameter as an option. By default its flag is made from the parameter's name.
+
+    ``heading`` places it in ``--help``; by default it stands under its dataclass's ``HEADING``.
+    """
+
+    def __init__(self, *flags: str, help: str, heading: str = "", min: int | None = None) -> None:
+        self.flags, self.help, self.heading, self.min = flags, help, heading, min
+
+
+class Command(click.Command):
+    """A function as a command. A parameter that is a dataclass stands for all its fields."""
+
+    def __init__(self, name: str, function: Callable[..., None]) -> None:
+        super().__init__(name, callback=self._run, help=inspect.getdoc(function))
+        self._function = function
+        self._groups: dict[str, Any] = {}
+        self._argument_help: list[tuple[str, str]] = []
+        self._headings: dict[str | None, str] = {}
+        for parameter in _parameters(function):
+            if is_dataclass(group := parameter.annotation):
+                self._groups[parameter.name] = group
+                for field in _parameters(group):
+                    self._add(field, getattr(group, "HEADING", ""))
+            else:
+                self._add(parameter, "")
+
+    def _add(self, parameter: inspect.Parameter, heading: str) -> None:
+        annotation, mark = get_args(parameter.annotation)
+        kind, is_list = _kind_of(annotation)
+        required = parameter.default is parameter.empty
+        default = {} if required or parameter.default is None else {"default": parameter.default}
+        if isinstance(mark, Argument):
+            count = -1 if is_list else 1
+            self.params.append(
+                click.Argument([parameter.name], required, type=kind, nargs=count, **default)
+            )
+            self._argument_help.append((parameter.name.upper(), mark.help))
+            return
+        word = parameter.name.replace("_", "-")
+        flags = mark.flags or [f"--{word}/--no-{word}" if kind is bool else f"--{word}"]
+        option = click.Option(
+            [*flags, parameter.name],
+            type=kind if mark.min is None else click.IntRange(mark.min),
+            is_flag=True if kind is bool else None,
+            multiple=is_list,
+            required=required,
+            show_default=bool(default),
+            help=mark.help,
+            **default,
+        )
+        self.params.append(option)
+        self._headings[parameter.name] = mark.heading or heading
+
+    def _run(self, **given: Any) -> None:
+        values = {name: _as_declared(value) for name, value in given.items()}
+        groups = {
+            name: group(**{field.name: values.pop(field.name) for field in fields(group)})
+            for name, group in self._groups.items()
+        }
+        self._function(**values, **groups)
+
+    def format_arguments(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """``format_options`` lists the arguments."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {"Arguments": self._argument_help}
+        sections |= {heading: [] for heading in HEADINGS}
+        for parameter in self.get_params(ctx):
+            if isinstance(parameter, click.Option) and (row := parameter.get_help_record(ctx)):
+                sections[self._headings.get(parameter.name) or "Options"].append(row)
+        for heading, rows in sections.items():
+            if rows:
+                with formatter.section(heading):
+                    formatter.write_dl(rows)
+
+
+HEADINGS = (
+    "Options",
+    "Measure",
+    "Output",
+    "Taxonomy",
+    "Genes, diseases and other entities",
+    "Information content",
+    "Words and texts",
+    "Large jobs",
+)
+"""In the order of ``--help``: what most people need comes first."""
+
+
+def _parameters(function: Any) -> list[inspect.Parameter]:
+    return list(inspect.signature(function, eval_str=True).parameters.values())
+
+
+def _kind_of(annotation: Any) -> tuple[Any, bool]:
+    """What click should convert to, and whether several are taken, for ``list[int] | None``."""
+    if type(None) in get_args(annotation):
+        annotation = get_args(annotation)[0]
+    is_list = get_origin(annotation) is list
+    kind = get_args(annotation)[0] if is_list else annotation
+    return click.Path(path_type=Path, readable=False) if kind is Path else kind, is_list
+
+
+def _as_declared(value: object) -> object:
+    """click gives a tuple for a list, and an empty one if none was given."""
+    return list(value) or None if isinstance(value, tuple) else value
