@@ -4,7 +4,7 @@ import inspect
 from pathlib import Path
 
 import ontosim
-from ontosim.plugins.listing import describe_strategy
+from ontosim.plugins.listing import describe_all
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "reference.md"
 SECTIONS = {
@@ -32,10 +32,12 @@ def render() -> str:
     parts = [INTRODUCTION]
     for kind, (title, facts) in SECTIONS.items():
         parts.append(f"## {title}\n")
-        for name, item in ontosim.available(kind).items():
-            row = describe_strategy(kind, name)
-            if not row["plugin"].startswith("ontosim."):
-                continue
+        rows = [row for row in describe_all(kind) if row["plugin"].startswith("ontosim.")]
+        if recommended := [row for row in rows if row["recommended"]]:
+            lines = [f"| [`{r['name']}`](#{r['name']}) | {r['recommended']} |" for r in recommended]
+            parts.append("\n".join(["| recommended | for |", "| --- | --- |", *lines, ""]))
+        for row in rows:
+            name, item = row["name"], ontosim.available(kind)[row["name"]]
             text = inspect.getdoc(item if kind == "backend" else item.function).replace("``", "`")
             known = "; ".join(f"{fact}: {row[fact]}" for fact in facts if row[fact])
             parts += [f"### `{name}`\n", f"{text}\n", *[f"*{known}*\n"] * bool(known)]

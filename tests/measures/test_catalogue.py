@@ -61,6 +61,22 @@ def test_relevance_gets_a_probability_from_an_ic_between_0_and_1(animals):
     assert Similarity(animals, "relevance")("dog", "cat") == approx(lin * (1 - 4 / 7))
 
 
+def test_sim_ic_does_not_depend_on_the_scale_of_the_ic(animals):
+    for provider in ("seco", "descendants"):
+        similarity = Similarity(animals, "sim_ic", ic=provider)
+        assert similarity("dog", "dog") == approx(1 - 1 / (1 + log(7)))
+
+
+@pytest.mark.parametrize("provider", sorted({*built_in("IC provider")} - {"table", "corpus"}))
+def test_the_most_specific_concept_nearly_reaches_the_top_against_itself(go, provider):
+    ic = information_content(go.within("CC"), provider)
+    specific = max(ic, key=dict(ic.items()).get)
+    # xgrasm averages over all ancestors, so by its definition it stays well below 1.
+    for measure in map(ontosim.available("measure").get, {*built_in("measure")} - {"xgrasm"}):
+        if "IC" in measure.needs and measure.range[1] == 1:
+            assert Similarity(go, measure.name, ic=ic)(specific, specific) > 0.85, measure.name
+
+
 def test_parameters(animals, table):
     tversky = Similarity(animals, "tversky_ic", ic=table, alpha=1, beta=0)
     assert (tversky("dog", "cat"), tversky("cat", "dog")) == approx((1 / 3, 1 / 4))

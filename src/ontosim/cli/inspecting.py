@@ -1,30 +1,24 @@
 """The commands that show or fetch things: ic, info, search, list, download and cache."""
 
+from operator import itemgetter
 from pathlib import Path
 from typing import Annotated, Any
 
 from ontosim.backends import downloading
 from ontosim.cli.options import Corpus, Loading, Provider
-from ontosim.cli.output import Output
+from ontosim.cli.output import Output, show
 from ontosim.cli.parsing import Argument, Option
 from ontosim.corpus.words import ConceptsOrWords
-from ontosim.errors import unknown_name
+from ontosim.errors import OntosimError, unknown_name
 from ontosim.io import cache as disk
 from ontosim.io.limits import size_text
 from ontosim.io.output import printable
 from ontosim.io.progress import note
 from ontosim.plugins import registry
-from ontosim.plugins.listing import describe_strategy
+from ontosim.plugins.listing import describe_all
 from ontosim.similarity.choosing import chooser_for
 from ontosim.similarity.settings import ic_settings
 from ontosim.version import __version__
-
-_KINDS = {
-    "measures": "measure",
-    "ic": "IC provider",
-    "combiners": "combiner",
-    "backends": "backend",
-}
 
 
 def ic(
@@ -82,24 +76,31 @@ def list_(
     output: Output,
     kind: Annotated[str | None, Argument(help="measures, ic, combiners or backends.")] = None,
 ) -> None:
-    """List the measures, IC providers, combiners and backends, those of plugins included."""
+    """List the measures, IC providers, combiners and backends, the recommended ones first."""
     output.check()
-    chosen = [each for each in _KINDS if each.startswith((kind or "").lower())]
-    if not chosen:
-        raise unknown_name("kind", kind, _KINDS)
-    rows = [
-        describe_strategy(_KINDS[each], name)
-        for each in chosen
-        for name in registry.available(_KINDS[each])
-    ]
-    names = ("kind", "name", "range", "summary") if output.for_people else rows[0]
-    output.table({name: [row[name] for row in rows] for name in names}, {"version": __version__})
+    kinds = (
+        [registry.kind_named(kind)] if kind else ["measure", "IC provider", "combiner", "backend"]
+    )
+    if kinds == ["command"]:
+        raise OntosimError("'ontosim --help' lists the commands.")
+    rows = [row for each in kinds for row in describe_all(each)]
+    if not output.for_people:
+        output.table(
+            {name: [row[name] for row in rows] for name in rows[0]}, {"version": __version__}
+        )
+        return
+    if recommended := [row for row in rows if row["recommended"]]:
+        cells = itemgetter("name", "range", "recommended")
+        show(["recommended measure", "range", "for"], map(cells, recommended))
+        print()
+    names = ("kind", "name", "range", "summary")
+    show(names, (itemgetter(*names)(row) for row in rows if not row["recommended"]))
 
 
 def download(
     name: Annotated[
         str,
-        Argument(help="go, hpo, hpoa, genes_to_phenotype, wordnet, an OBO id, or a species."),
+        Argument(help="go, hpo, hpoa, gene2go, wordnet, an OBO id, or a species like human."),
     ],
     folder: Annotated[Path, Option("--folder", "-o", help="Where to put the file.")] = Path(),
     species: Annotated[str | None, Option(help="With gaf: a species or its UniProt code.")] = None,

@@ -11,7 +11,13 @@ from ontosim.plugins.decorators import measure, require_range
 IC = ("IC",)
 
 
-@measure(range=(0, math.inf), reference="Resnik 1995", needs=IC, symmetric=True)
+@measure(
+    range=(0, math.inf),
+    reference="Resnik 1995",
+    needs=IC,
+    symmetric=True,
+    recommended="phenotypes; the classic measure of IC",
+)
 def resnik(p: Pairs) -> Array:
     """The largest IC among the common ancestors."""
     return p.shared_ic
@@ -23,7 +29,13 @@ def resnik_scaled(p: Pairs) -> Array:
     return p.divide(p.shared_ic, p.a.max_ic)
 
 
-@measure(range=(0, 1), reference="Lin 1998", needs=IC, symmetric=True)
+@measure(
+    range=(0, 1),
+    reference="Lin 1998",
+    needs=IC,
+    symmetric=True,
+    recommended="concepts of any taxonomy; the default",
+)
 def lin(p: Pairs) -> Array:
     """Shared information over the mean information of the two concepts."""
     return p.when_same(1, p.divide(p.shared_ic, p.a.ic / 2 + p.b.ic / 2))
@@ -49,7 +61,13 @@ def jiang_conrath_inverse(p: Pairs) -> Array:
     return 1 / (1 + jiang_conrath_distance(p))
 
 
-@measure(range=(0, 1), reference="Schlicker et al. 2006", needs=IC, symmetric=True)
+@measure(
+    range=(0, 1),
+    reference="Schlicker et al. 2006",
+    needs=IC,
+    symmetric=True,
+    recommended="genes, with corpus IC",
+)
 def relevance(p: Pairs) -> Array:
     """Lin's score, less the more probable the common ancestor is."""
     return lin(p) * (1 - np.exp(-p.shared_max(lambda c: c.surprisal)))
@@ -57,8 +75,8 @@ def relevance(p: Pairs) -> Array:
 
 @measure(range=(0, 1), reference="Li et al. 2010", needs=IC, symmetric=True)
 def sim_ic(p: Pairs) -> Array:
-    """Lin's score, less the smaller the shared information is."""
-    return lin(p) * (1 - 1 / (1 + p.shared_ic))
+    """Lin's score, less the less surprising the common ancestor is."""
+    return lin(p) * (1 - 1 / (1 + p.shared_max(lambda c: c.surprisal)))
 
 
 @measure(range=(0, 1), reference="Pirró and Euzenat 2010", needs=IC, symmetric=True)

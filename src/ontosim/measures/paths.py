@@ -28,7 +28,12 @@ def leacock_chodorow(p: Pairs) -> Array:
     return np.log(2 * np.maximum(p.a.max_depth, 1) / (p.distance + 1))
 
 
-@measure(range=(0, 1), reference="Wu and Palmer 1994", symmetric=True)
+@measure(
+    range=(0, 1),
+    reference="Wu and Palmer 1994",
+    symmetric=True,
+    recommended="thesauri and trees, by depth alone",
+)
 def wu_palmer(p: Pairs) -> Array:
     """The depth of the deepest common ancestor, in nodes, against the paths up to it."""
     twice = 2 * (p.shared_depth + 1)
