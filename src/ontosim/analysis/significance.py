@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ontosim.analysis.p_values import adjust, require_correction
 from ontosim.arrays import Array
 from ontosim.arrays.ragged import Ragged, slices
+from ontosim.arrays.strings import is_several
 from ontosim.bulk.jobs import BLOCK_SIDE, MatrixJob
 from ontosim.corpus.annotations import Annotations
 from ontosim.engine.sets import Sets
 from ontosim.engine.workers import Workers, require_count
-from ontosim.errors import OntosimError, some, unknown_name
+from ontosim.errors import OntosimError, some
 from ontosim.io.progress import note, track
 from ontosim.plugins.decorators import require_range
 from ontosim.similarity.calls import Similarity
@@ -21,6 +23,8 @@ from ontosim.taxonomy.resolver import as_list, text_of
 
 _TIE = 1e-9
 """A random score this near to the observed one counts as reaching it."""
+_PEER_RATIO, _FEWEST_PEERS = 1.25, 200
+"""An entity's peers have its number of concepts within this ratio, or are the nearest so many."""
 _SMALLEST_BIN = 50
 _POOL = 4000
 """Random sets are drawn from about this many entities besides those of the sets themselves."""
@@ -47,21 +51,10 @@ class Coherence(NamedTuple):
     adjusted_p_value: float
 
 
-def adjust(p_values: Array, correction: str) -> Array:
-    """Correct for multiple tests by ``"bh"`` (Benjamini-Hochberg) or ``"bonferroni"``."""
-    if correction not in ("bh", "bonferroni"):
-        raise unknown_name("correction", correction, ("bh", "bonferroni"))
-    if correction == "bonferroni" or not len(p_values):
-        return np.minimum(p_values * len(p_values), 1)
-    from scipy.stats import false_discovery_control
-
-    return false_discovery_control(p_values)
-
-
 def _generator(seed: int, samples: int, correction: str) -> np.random.Generator:
     require_range("seed", seed, 0)
     require_count("samples", samples)
-    adjust(np.zeros(0), correction)
+    require_correction(correction)
     return np.random.default_rng(seed)
 
 
@@ -79,44 +72,97 @@ def significance(
     query: object,
     k: int | None = 10,
     *,
+    candidates: Iterable[object] | None = None,
     samples: int = 10_000,
     seed: int = 0,
     correction: str = "bh",
     workers: int | None = None,
 ) -> list[SignificantMatch]:
-    """The matches of ``nearest`` with p-values. ``k=None`` gives all.
+    """The matches of ``nearest``, with p-values.
 
-    A match's p-value is the share of random queries that score as well against it. They have as
-    many concepts as the query, drawn evenly from those that annotate any entity. The correction
-    counts every candidate, however few are returned.
+    A match's p-value is the share of random queries that score as well against it. A random
+    query has a random concept for each concept of the query, and for each entity another entity
+    with about as many concepts.
+
+    Args:
+        similarity: Of concepts, or from ``over``.
+        query: A concept or an entity, or a list of them. Its entities are no matches.
+        k: How many matches to return. ``None`` gives all.
+        candidates: Rank only these. The correction counts every candidate, whatever ``k`` is.
+        samples: How many random queries to draw. For one entity there may be fewer to be had.
+        seed: The same seed gives the same p-values.
+        correction: ``"bh"`` for Benjamini-Hochberg, or ``"bonferroni"``.
+        workers: Threads. By default every core.
     """
     rng, scorer = _generator(seed, samples, correction), similarity.scorer()
-    candidates = similarity.universe.everything
-    matches = similarity.nearest(query, len(candidates.ids), workers=workers)
-    asked = similarity.universe.items([query], "raise")
-    if isinstance(asked, Sets):
-        if asked.weights:
-            raise OntosimError("Random queries have no weights. Give the query as a plain list.")
-        pool = np.union1d(candidates.items.members.items, asked.members.items)
-        drawn = np.sort(_draw(rng, pool, len(asked.members.items), samples), axis=1)
-        bounds = np.arange(samples + 1) * drawn.shape[1]
-        queries: Sets | Array = Sets(asked.nodes, Ragged(bounds, drawn.ravel()))
+    everything = similarity.universe.everything
+    query = query if isinstance(query, Mapping) or not is_several(query) else list(query)
+    matches = similarity.nearest(query, len(everything.ids), workers=workers)
+    targets = similarity.universe.select([match.id for match in matches], "raise")
+    if similarity.annotations is None:
+        queries, drawn = rng.choice(everything.items, samples), np.zeros((samples, 0), int)
     else:
-        queries = rng.choice(candidates.items, samples)
-    place = {id: at for at, id in enumerate(candidates.ids)}
-    columns = np.array([place[match.id] for match in matches], np.int64)
-    observed = np.zeros(len(place))
-    observed[columns] = [match.score for match in matches]
+        queries, drawn = _random_queries(rng, similarity, query, samples)
 
-    job = MatrixJob(scorer, queries, candidates.items, 2 * BLOCK_SIDE)
-    reached = np.zeros(len(place))
-    with Workers.start(1 if similarity.measure.pairwise else workers, samples * len(place)) as run:
-        for task in job.tasks:
-            reached[task[1]] += _reaching(job.run(task, run), observed[task[1]], scorer.distance)
-    p_values = (reached[columns] + 1) / (samples + 1)
+    # An entity matches itself, so a random query that holds a candidate says nothing about it.
+    column = {id: at for at, id in enumerate(targets.ids)}
+    own_columns = np.array([column.get(id, -1) for id in everything.ids])[drawn]
+    observed = np.array([match.score for match in matches])
+    reached, tried = np.zeros(len(matches)), np.zeros(len(matches))
+    job = MatrixJob(scorer, queries, targets.items, BLOCK_SIDE)
+    threads = 1 if similarity.measure.pairwise else workers
+    with Workers.start(threads, len(queries) * len(matches)) as run:
+        for rows, columns in job.tasks:
+            scores, own = job.run((rows, columns), run), own_columns[rows]
+            here = (own >= columns.start) & (own < columns.stop)
+            scores[here.nonzero()[0], own[here] - columns.start] = np.nan
+            reached[columns] += _reaching(scores, observed[columns], scorer.distance)
+            tried[columns] += len(scores) - np.isnan(scores).sum(axis=0)
+    p_values = (reached + 1) / (tried + 1)
     both = zip(matches, p_values.tolist(), adjust(p_values, correction).tolist(), strict=True)
     found = [SignificantMatch(*match, p, adjusted) for match, p, adjusted in both]
     return found if k is None else found[: require_count("k", k)]
+
+
+def _random_queries(
+    rng: np.random.Generator, similarity: Similarity, query: object, samples: int
+) -> tuple[Sets, Array]:
+    """Random sets like the query, and the entities in each, as places among all entities."""
+    everything = similarity.universe.everything
+    if similarity.universe.items([query], "raise").weights:
+        raise OntosimError("Random queries have no weights. Give the query as a plain list.")
+    parts = query if isinstance(query, list) else [query]
+    asked = similarity.universe.select([[part] for part in parts], "raise")
+    place = {id: at for at, id in enumerate(everything.ids)}
+    seeds = sorted({place[id] for id in asked.ids if id in place})
+    loose = np.array([at for at, id in enumerate(asked.ids) if id not in place], int)
+    concepts, members = np.unique(asked.items.members.take(loose).items), everything.items.members
+
+    peers = [_peers(rng, members.sizes, seed, seeds) for seed in seeds]
+    if len(seeds) == 1 and not len(concepts):
+        # Drawing an entity twice would claim a precision that so few peers cannot give.
+        drawn = rng.permutation(peers[0])[:samples, None]
+    else:
+        # A seed can stand for itself, or it would seem rarer than one among its peers.
+        pools = [np.append(own, seed) for own, seed in zip(peers, seeds, strict=True)]
+        drawn = np.array([rng.choice(pool, samples) for pool in pools], int).reshape(-1, samples).T
+    count = len(drawn)
+    theirs = members.take(drawn.ravel())
+    others = _draw(rng, np.union1d(members.items, concepts), len(concepts), count)
+    owners = np.r_[theirs.owners // max(len(seeds), 1), np.arange(count).repeat(len(concepts))]
+    sets = Ragged.of_pairs(owners, np.r_[theirs.items, others.ravel()], count)
+    return Sets(everything.items.nodes, sets), drawn
+
+
+def _peers(rng: np.random.Generator, sizes: Array, entity: int, without: list[int]) -> Array:
+    """The entities with about as many concepts as this one, and enough of them for a p-value."""
+    others = rng.permutation(np.setdiff1d(np.arange(len(sizes)), without))
+    if not len(others):
+        raise OntosimError("The query holds every entity, so there is no random one to draw.")
+    gaps = np.abs(np.log(sizes[others] / sizes[entity]))
+    fewest = min(_FEWEST_PEERS, len(others) // 4 + 1)
+    count = max(int((gaps <= np.log(_PEER_RATIO)).sum()), fewest)
+    return others[np.argsort(gaps, kind="stable")[:count]]
 
 
 def _reaching(scores: Array, observed: Array | float, distance: bool) -> Array:

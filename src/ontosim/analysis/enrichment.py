@@ -1,0 +1,338 @@
+"""The terms that a list of entities has more often than chance would give."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING, Any, overload
+
+import numpy as np
+
+from ontosim.analysis.p_values import adjust, hypergeometric_tail, require_correction
+from ontosim.arrays import Array
+from ontosim.arrays.ragged import Ragged
+from ontosim.corpus.annotations import Annotations
+from ontosim.corpus.groups import read_members
+from ontosim.corpus.requests import read_ids
+from ontosim.engine.workers import require_count
+from ontosim.errors import OntosimError, import_extra, some, unknown_name
+from ontosim.io.markup import html_table
+from ontosim.io.progress import note
+from ontosim.io.source import PathLike, Source
+from ontosim.results.columns import save_columns
+from ontosim.similarity.settings import describe
+from ontosim.taxonomy.resolver import SUGGESTED, as_list, text_of
+from ontosim.version import __version__
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from ontosim.io.tables import Columns
+
+
+@dataclass(frozen=True)
+class EnrichedTerm:
+    """The test of one term in one list."""
+
+    condition: str
+    """The name of the list, if there are several."""
+    id: str
+    label: str
+    namespace: str
+    count: int
+    """The list's entities at or under the term."""
+    size: int
+    """The background's entities at or under the term."""
+    expected: float
+    """The mean count in a random list of the same length."""
+    fold_enrichment: float
+    p_value: float
+    adjusted_p_value: float
+    items: tuple[str, ...]
+    """The entities that were counted, named as in the list."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Enrichment(Sequence[EnrichedTerm]):
+    """The result of ``enrich``: a row for each term that a list has at all, best first."""
+
+    rows: list[EnrichedTerm]
+    used: dict[str, tuple[str, ...]]
+    """The entities that were tested, by the name of their list. A lone list is named ``""``."""
+    unused: dict[str, str]
+    """The items that were left out, each with the reason."""
+    settings: dict[str, Any]
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @overload
+    def __getitem__(self, key: int) -> EnrichedTerm: ...
+    @overload
+    def __getitem__(self, key: slice) -> list[EnrichedTerm]: ...
+    def __getitem__(self, key: int | slice) -> EnrichedTerm | list[EnrichedTerm]:
+        return self.rows[key]
+
+    def columns(self) -> dict[str, list[Any]]:
+        """The rows as a table, with a row's items in one cell."""
+        table = {f.name: [getattr(row, f.name) for row in self] for f in fields(EnrichedTerm)}
+        table["items"] = [", ".join(items) for items in table["items"]]
+        if list(self.used) == [""]:
+            del table["condition"]
+        return table
+
+    def to_pandas(self) -> DataFrame:
+        """The table of ``columns``, with the settings in ``attrs``."""
+        frame = import_extra("pandas", "pandas").DataFrame(self.columns())
+        frame.attrs.update(self.settings)
+        return frame
+
+    def save(self, path: PathLike) -> None:
+        """Write TSV, CSV, NPZ or Parquet. For the HTML page, save ``reduce`` of this result."""
+        save_columns(path, self.columns(), self.settings)
+
+    def __repr__(self) -> str:
+        significant = len({row.id for row in self if row.adjusted_p_value <= 0.05})
+        entities = len(set().union(*self.used.values()))
+        lost = f"; {len(self.unused):,} left out: {some(self.unused)}" if self.unused else ""
+        return f"<Enrichment: {significant:,} terms at 0.05 in {entities:,} entities{lost}>"
+
+    def _repr_html_(self) -> str:
+        table = self.columns()
+        del table["items"]
+        best = zip(*(column[:10] for column in table.values()), strict=True)
+        return html_table(repr(self).strip("<>"), list(table), best)
+
+
+class Background:
+    """The entities that lists are drawn from, and the terms that can be tested on them.
+
+    Entities are given by their places in the annotations' order.
+    """
+
+    def __init__(
+        self,
+        annotations: Annotations,
+        chosen: Iterable[int] | None = None,
+        min_size: int = 1,
+        max_size: int | None = None,
+    ) -> None:
+        nodes = annotations.taxonomy.nodes
+        self.inside = np.full(len(annotations), chosen is None)
+        self.inside[list(chosen or ())] = True
+        self.total = int(self.inside.sum())
+        self._nodes = nodes
+        self._members = annotations.entities.members.take(annotations.numbers)
+        below = annotations.entities_below
+        self.sizes = (below if chosen is None else below.where(self.inside[below.items])).sizes
+        """For each node, the entities at or under it."""
+        fitting = (self.sizes >= min_size) & (self.sizes <= (max_size or self.total))
+        self.tested = np.flatnonzero(fitting[nodes.of_concept])
+        """The concepts within the limits of size."""
+
+    def test(self, entities: Sequence[int], correction: str = "bh") -> tuple[Ragged, Array, Array]:
+        """For each tested concept, which of the entities have it, its p-value and that adjusted.
+
+        The correction counts the terms that no entity of the list has, too: leaving them out
+        would choose the tests by their outcome.
+        """
+        nodes, own = self._nodes, self._members.take(np.array(entities))
+        above = Ragged(own.bounds, nodes.of_concept[own.items]).unions(nodes.closure)
+        tested = nodes.of_concept[self.tested]
+        hits = Ragged.of_pairs(above.items, above.owners, len(nodes)).take(tested)
+        p_values = hypergeometric_tail(hits.sizes, self.sizes[tested], len(entities), self.total)
+        adjusted, namespaces = np.empty(len(tested)), nodes.namespace[tested]
+        for namespace in np.unique(namespaces):
+            family = namespaces == namespace
+            adjusted[family] = adjust(p_values[family], correction)
+        return hits, p_values, adjusted
+
+
+def enrich(
+    annotations: Annotations,
+    items: Iterable[object] | Mapping[str, Iterable[object] | PathLike] | PathLike,
+    background: Iterable[object] | PathLike | None = None,
+    *,
+    min_size: int = 1,
+    max_size: int | None = None,
+    correction: str = "bh",
+    missing: str = "drop",
+    columns: Columns | None = None,
+) -> Enrichment:
+    """Test which terms are over-represented in a list of entities, such as genes.
+
+    The test is the one-sided hypergeometric one, and an entity counts for its terms and for all
+    above them. P-values are corrected within each list and namespace.
+
+    Args:
+        annotations: From ``ontosim.read_annotations``.
+        items: Ids or symbols, or a file or DataFrame of them. For several lists, a mapping of
+            name to list, or a GMT file.
+        background: The entities that could have been listed, such as the expressed genes. By
+            default all. Only those with an annotation count.
+        min_size: Test only terms with at least this many entities in the background.
+        max_size: Test only terms with at most this many.
+        correction: ``"bh"`` for Benjamini-Hochberg, or ``"bonferroni"``.
+        missing: With ``"drop"``, unknown items are listed in ``unused``. Or ``"raise"``.
+        columns: For a table of items, such as ``{"id": "symbol"}``.
+
+    >>> import ontosim
+    >>> yeast = ontosim.read_annotations("yeast", ontosim.load("go", namespace="BP"))
+    >>> best = ontosim.enrich(yeast, ["GAL1", "GAL7", "GAL10", "ACT1"])[0]
+    >>> best.count, best.items
+    (3, ('GAL1', 'GAL7', 'GAL10'))
+    """
+    if not isinstance(annotations, Annotations):
+        raise OntosimError(
+            f"enrich needs annotations, not {annotations!r:.60}. Get them from "
+            "ontosim.read_annotations(source, taxonomy)."
+        )
+    if missing not in ("drop", "raise"):
+        raise unknown_name("value of missing", missing, ("drop", "raise"))
+    require_correction(correction)
+    require_count("min_size", min_size or 1)
+    if max_size is not None and require_count("max_size", max_size) < min_size:
+        raise OntosimError(f"max_size is {max_size}, which is less than min_size, {min_size}.")
+
+    lists = _lists(items, annotations, columns)
+    places = {id: place for place, id in enumerate(annotations)}
+    chosen = None if background is None else _background(background, annotations, places)
+    population = Background(annotations, chosen, min_size or 1, max_size)
+    if not len(population.tested):
+        raise OntosimError(
+            f"No term has from {min_size} to {max_size or population.total} entities of the "
+            "background. Widen the limits of size."
+        )
+    usable, unused = _sort_out(lists, annotations, places, population, missing)
+    rows = [
+        row
+        for name, entities in usable.items()
+        for row in _rows(annotations, population, name, entities, correction)
+    ]
+    rows.sort(key=lambda row: (row.adjusted_p_value, row.p_value, row.size, row.id))
+    taxonomy = annotations.taxonomy
+    settings = {
+        "source": taxonomy.source,
+        "release": taxonomy.release,
+        "relations": list(taxonomy.relations),
+        "namespaces": list(taxonomy.namespaces),
+        "annotations": describe(annotations),
+        "test": "hypergeometric",
+        "background": population.total,
+        "min_size": min_size,
+        "max_size": max_size,
+        "correction": correction,
+        "version": __version__,
+    }
+    used = {name: tuple(entities.values()) for name, entities in usable.items()}
+    return Enrichment(rows, used, unused, settings)
+
+
+def _lists(
+    given: object, annotations: Annotations, columns: Columns | None
+) -> dict[str, list[str]]:
+    named: Mapping[Any, object] = {"": given}
+    if isinstance(given, Mapping):
+        named = given
+    elif isinstance(given, str | os.PathLike) and Source(given).suffix == ".gmt":
+        named = read_members(given, annotations)
+    return {str(name): _texts(own, annotations, columns) for name, own in named.items()}
+
+
+def _texts(given: object, annotations: Annotations, columns: Columns | None = None) -> list[str]:
+    if isinstance(given, str | os.PathLike) or hasattr(given, "itertuples"):
+        return read_ids(given, annotations.knows)
+    return [text_of(item) for item in as_list(given, "A list of entities")]
+
+
+def _background(given: object, annotations: Annotations, places: Mapping[str, int]) -> set[int]:
+    texts = dict.fromkeys(_texts(given, annotations))
+    entries = filter(None, map(annotations.find, texts))
+    chosen = {places[entry.id] for entry in entries if entry.id in places}
+    if not chosen:
+        raise OntosimError(
+            f"No item of the background is annotated in {annotations.name}. It has: "
+            f"{some(texts) or 'nothing'}. The annotations have ids such as {some(places, 3)}."
+        )
+    note("The background has %d annotated entities among its %d items.", len(chosen), len(texts))
+    return chosen
+
+
+def _sort_out(
+    lists: Mapping[str, list[str]],
+    annotations: Annotations,
+    places: Mapping[str, int],
+    population: Background,
+    missing: str,
+) -> tuple[dict[str, dict[int, str]], dict[str, str]]:
+    """Each list's usable entities, by place with their names, and why the others are not."""
+    entries = {text: annotations.find(text) for texts in lists.values() for text in texts}
+    unknown = [text for text, entry in entries.items() if entry is None]
+    if unknown and missing == "raise":
+        raise annotations.error(unknown)
+    unused = {t: annotations.problem(t, suggest=at < SUGGESTED) for at, t in enumerate(unknown)}
+    usable: dict[str, dict[int, str]] = {name: {} for name in lists}
+    spaces = ", ".join(annotations.taxonomy.namespaces)
+    for name, texts in lists.items():
+        for text in texts:
+            if (entry := entries[text]) is None:
+                continue
+            if entry.id not in places:
+                unused[text] = f"{text} has no annotation in {spaces}."
+            elif not population.inside[places[entry.id]]:
+                unused[text] = f"{text} is not in the background."
+            else:
+                usable[name].setdefault(places[entry.id], entry.name)
+
+    if not any(usable.values()):
+        reason = next(iter(unused.values()), "The list is empty.")
+        raise OntosimError(
+            f"There is no entity to test. {reason} {annotations.name} has ids such as "
+            f"{some(places, 3)}."
+        )
+    if all(len(entities) == population.total for entities in usable.values()):
+        raise OntosimError(
+            "The list is the whole background, so nothing can be enriched. List only the "
+            "entities of interest, such as the genes that changed."
+        )
+    if unused:
+        note("Left out %d of %d items: %s", len(unused), len(entries), some(unused, 20))
+    if empty := [name for name, entities in usable.items() if not entities]:
+        note("Not tested, having no usable entity: %s", some(empty, 20))
+    return usable, unused
+
+
+def _rows(
+    annotations: Annotations,
+    population: Background,
+    condition: str,
+    entities: Mapping[int, str],
+    correction: str,
+) -> Iterator[EnrichedTerm]:
+    if not entities:
+        return
+    taxonomy, names = annotations.taxonomy, np.array(list(entities.values()), object)
+    hits, p_values, adjusted = population.test(list(entities), correction)
+    found = np.flatnonzero(hits.sizes)
+    concepts, index = population.tested[found], taxonomy.index
+    ids, labels = index.ids.take(concepts), index.labels.take(concepts)
+    namespaces = [index.namespace_names[code] for code in index.namespace[concepts].tolist()]
+    sizes = population.sizes[taxonomy.nodes.of_concept[concepts]].tolist()
+    for at, id, label, namespace, size in zip(
+        found.tolist(), ids, labels, namespaces, sizes, strict=True
+    ):
+        items, expected = tuple(names[hits[at]]), size * len(names) / population.total
+        yield EnrichedTerm(
+            condition=condition,
+            id=id,
+            label=label or id,
+            namespace=namespace,
+            count=len(items),
+            size=size,
+            expected=expected,
+            fold_enrichment=len(items) / expected,
+            p_value=float(p_values[at]),
+            adjusted_p_value=float(adjusted[at]),
+            items=items,
+        )
