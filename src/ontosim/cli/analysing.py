@@ -3,8 +3,6 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
-
 from ontosim.analysis import clustering, evaluation, plotting, reduction, significance
 from ontosim.cli.options import (
     Combine,
@@ -19,6 +17,7 @@ from ontosim.cli.options import (
     listed,
 )
 from ontosim.cli.output import Output
+from ontosim.cli.parsing import Argument, Option
 from ontosim.cli.scoring import Ids, listed_items
 from ontosim.corpus.groups import read_members
 from ontosim.corpus.requests import read_ids
