@@ -69,7 +69,8 @@ def test_sim_ic_does_not_depend_on_the_scale_of_the_ic(animals):
 
 @pytest.mark.parametrize("provider", sorted({*built_in("IC provider")} - {"table", "corpus"}))
 def test_the_most_specific_concept_nearly_reaches_the_top_against_itself(go, provider):
-    ic = information_content(go.within("CC"), provider)
+    go = go.within("CC")
+    ic = information_content(go, provider)
     specific = max(ic, key=dict(ic.items()).get)
     # xgrasm averages over all ancestors, so by its definition it stays well below 1.
     for measure in map(ontosim.available("measure").get, {*built_in("measure")} - {"xgrasm"}):
