@@ -119,7 +119,7 @@ def test_filters(go, gaf, write):
         (GAF.replace(REPAIR, "repair it"), {}, "line 3: 'repair it' in column 5"),
         (FORMATS["no header"], {"taxon": 9606}, "states no taxon"),
         (FORMATS["gpad 2.0"].replace("0000314", "0009999"), {"evidence": "IDA"}, "ECO:0009999"),
-        (f"DB\tP1\t{DEATH}\n", {}, "which column is the entity"),
+        (f"DB\tP1\t{DEATH}\n", {}, "more than one column could be the entity"),
     ],
 )
 def test_errors_say_why(go, write, text, filters, message):

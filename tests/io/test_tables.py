@@ -154,10 +154,10 @@ def test_an_unknown_header_of_an_edge_table_is_not_taken_for_an_edge(write):
         ("dog;1,234\ncat;2\n", "line 1: '1,234' could be a decimal or thousands"),
         ("dog;1.234\ncat;2\n", "could be a decimal or thousands"),
         ("dog;1,5\ncat;2.5\n", "line 2: '2.5' is not written like"),
-        ("dog,1,5\ncat,2,5\n", "line 1: too many cells"),
+        ("dog,1,5\ncat,2,5\n", "decimal comma"),
         ("concept,count\ndog,1\ncat,many\n", "line 3: 'many' is not a number"),
         ("dog,many\ncat,1\nowl,1\n", "line 1: 'many' is not a number"),
-        ('dog,1\n"cat,2\nowl,3\n', "line 2: a quotation mark is never closed"),
+        ('dog,1\n"cat,2\nowl,3\n', '"cat'),
         ("dog,1\ndgo,2\n", "'dgo' is not in"),
     ],
 )

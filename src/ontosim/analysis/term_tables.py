@@ -8,12 +8,12 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
-from ontosim.corpus.values import CONCEPT_HEADINGS
+from ontosim.corpus.headings import CONCEPT_HEADINGS
 from ontosim.errors import OntosimError
 from ontosim.io.headers import Column, heading
 from ontosim.io.numbers import is_number
 from ontosim.io.source import Source
-from ontosim.io.tables import Table, frame_table, read_table
+from ontosim.io.tables import Table, read_table
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.resolver import as_list, text_of
 
@@ -43,10 +43,8 @@ def read_terms(given: Any, taxonomy: Taxonomy, p_column: str | None) -> Terms:
         return next(filter(knows, spellings), cell)
 
     columns = [Column("term", ["native", *CONCEPT_HEADINGS], lambda cell: knows(term_in(cell)))]
-    if source.path is not None:
+    if source.path is not None or hasattr(given, "itertuples"):
         table = read_table(source, columns)
-    elif hasattr(given, "itertuples"):
-        table = frame_table(source, columns)
     else:
         return _from_python(given)
     place = _p_place(table, p_column)

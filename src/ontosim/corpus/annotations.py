@@ -49,6 +49,8 @@ class Annotations(Mapping[str, tuple[str, ...]]):
     """
 
     default_combine: str | None = None
+    default_measure: str | None = None
+    """What ``over`` takes if the similarity names no measure."""
 
     def __init__(
         self,
@@ -131,6 +133,11 @@ class Annotations(Mapping[str, tuple[str, ...]]):
     def knows(self, text: str) -> bool:
         """Whether the text names an entity, even ambiguously."""
         return bool(self._matches(text))
+
+    def meaning(self, text: str) -> str | bool:
+        """The id that the text means; else whether it names several entities."""
+        entry = self.find(text)
+        return (entry and entry.id) or self.knows(text)
 
     def find(self, text: str) -> Entry | None:
         """The one entity that the text names, if there is just one."""

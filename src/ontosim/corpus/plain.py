@@ -8,21 +8,16 @@ from functools import cache
 from typing import Any
 
 from ontosim.arrays.strings import is_several
+from ontosim.corpus.headings import CONCEPT_HEADINGS, ENTITY_HEADINGS
 from ontosim.corpus.rows import NO_TRAITS, Row
-from ontosim.corpus.values import CONCEPT_HEADINGS
 from ontosim.errors import OntosimError
 from ontosim.io import headers
 from ontosim.io.headers import Column, heading, looks_like_id
 from ontosim.io.source import Source
-from ontosim.io.tables import Table, frame_table, read_table
+from ontosim.io.tables import Table, read_table
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.resolver import text_of
 
-ENTITY_HEADINGS = (
-    "entity, entity id, gene id, gene, entrezid, db object id, gene product id, protein, "
-    "protein id, entry, uniprot, gene stable id, patient, patient id, disease, disease id, "
-    "database id, item, genes, symbol, gene symbol, gene name"
-).split(", ")
 _TRAITS = {
     "qualifier": ["qualifier", "negation"],
     "evidence": ["evidence", "evidence code", "go evidence code", "go term evidence code"],
@@ -62,7 +57,7 @@ def _columns(taxonomy: Taxonomy, split: Callable[[str], list[str]]) -> list[Colu
 
     return [
         Column("entity", ENTITY_HEADINGS),
-        Column("term", CONCEPT_HEADINGS, cache(has_terms)),
+        Column("term", CONCEPT_HEADINGS, cache(has_terms), several=True),
         Column("symbol", ["symbol", "gene symbol", "gene name", "disease name"], optional=True),
         *(Column(role, names, optional=True) for role, names in _TRAITS.items()),
     ]
@@ -72,9 +67,7 @@ def table_rows(source: Source, taxonomy: Taxonomy) -> Iterator[Row]:
     """One term a row, several in a cell, or several in cells of their own."""
     split = _splitter(taxonomy)
     columns = _columns(taxonomy, split)
-    table = (
-        read_table(source, columns, ragged=True) if source.path else frame_table(source, columns)
-    )
+    table = read_table(source, columns, ragged=True)
     if max(len(row.cells) for row in table.rows or [headers.Row(0, [])]) < 2:
         raise OntosimError(f"{source.name} needs a column of entities and a column of terms.")
     if not table.header and min(table.places["entity"], table.places["term"]) + 1 != max(

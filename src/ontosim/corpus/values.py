@@ -1,31 +1,33 @@
 """A number for each of some concepts, from a mapping or from a table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from ontosim.arrays import Array
+from ontosim.corpus.headings import CONCEPT_HEADINGS
+from ontosim.corpus.terms import TermFinder
 from ontosim.errors import OntosimError
-from ontosim.io.headers import Column
-from ontosim.io.tables import read_table
+from ontosim.io.tables import Columns, Role, read_table
 from ontosim.taxonomy.base import Taxonomy
 
-CONCEPT_HEADINGS = (
-    "term id, go id, hpo id, concept id, id, term, go, go term, hpo, concept, synset, class, "
-    "terms, go ids, go terms, hpo ids, hpo terms, concepts, phenotype, phenotypes"
-).split(", ")
 
-
-def concept_column(taxonomy: Taxonomy, role: str = "concept") -> Column:
-    return Column(role, CONCEPT_HEADINGS, taxonomy.resolver.knows)
+def concept_role(taxonomy: Taxonomy, name: str = "concept") -> Role:
+    """A column with one concept in each cell."""
+    return Role(name, CONCEPT_HEADINGS, TermFinder(taxonomy).meaning)
 
 
 def read_values(
-    given: object, taxonomy: Taxonomy, role: str, headings: Sequence[str]
+    given: object,
+    taxonomy: Taxonomy,
+    role: str,
+    headings: Sequence[str],
+    *,
+    columns: Columns | None = None,
 ) -> tuple[Array, Array]:
     """Concept numbers and their values, none negative. Concepts of any namespace are taken."""
     whole = taxonomy.within(None)
-    if isinstance(given, Mapping) or hasattr(given, "items"):
+    if hasattr(given, "items") and not hasattr(given, "columns"):
         pairs = list(given.items())
         ids = [id for id, _ in pairs]
         try:
@@ -33,7 +35,8 @@ def read_values(
         except (TypeError, ValueError) as error:
             raise OntosimError(f"Every {role} must be a number: {error}.") from error
     else:
-        table = read_table(given, [concept_column(whole), Column(role, headings, numeric=True)])
+        roles = [concept_role(whole), Role(role, headings, numeric=True)]
+        table = read_table(given, roles, columns=columns)
         ids, values = table.cells("concept"), np.array(table.numbers(role, counts=role == "count"))
     if len(wrong := np.flatnonzero(~(np.isfinite(values) & (values >= 0)))):
         at = wrong[0]

@@ -2,31 +2,27 @@
 
 from __future__ import annotations
 
+import codecs
 import hashlib
 import io
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import IO, Any, TypeAlias, cast
 
 from ontosim.errors import FileError, LimitError, OntosimError
 from ontosim.io import limits
+from ontosim.io.overwriting import remember_input
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
 _CHUNK = 2**20
 _HEAD = 2**16
-
-
-def decode(data: bytes) -> str:
-    """Text from UTF-8, from any Unicode form with a byte order mark, or from Windows-1252."""
-    from bs4.dammit import UnicodeDammit
-
-    encodings = ["utf-8", "windows-1252", "latin-1"]
-    return UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
+_ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
+_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 
 def check_unpacked(name: str, unpacked: int, packed: int, *, streamed: bool = False) -> None:
@@ -46,22 +42,26 @@ def check_unpacked(name: str, unpacked: int, packed: int, *, streamed: bool = Fa
 class Source:
     """What a reader is given. Exactly one of ``path`` and ``value`` is set.
 
-    A path may be compressed with gzip, bzip2 or xz; ``-`` is standard input.
+    A path may be compressed with gzip, bzip2 or xz; ``-`` is standard input. Text is UTF-8, any
+    Unicode form with a byte order mark, or Windows-1252; ``encoding`` is the one met so far.
     """
 
     def __init__(self, given: object) -> None:
         is_path = isinstance(given, str | os.PathLike)
         self.path = Path(os.path.expanduser(given)) if is_path else None  # type: ignore[call-overload]
         self.value: Any = None if is_path else given
+        self.encoding = "utf-8"
         self._piped: bytes | None = None
         if self.path is None:
             self.name = f"{type(given).__name__} in memory"
         elif given == "-":
             self.name, self._piped = "standard input", self._drain(sys.stdin.buffer)
+            remember_input(0)
         else:
             self.name = str(given)
             if not os.path.exists(self.path):
                 raise FileError(f"{self.name}: there is no such file. Check the path.")
+            remember_input(self.path)
             if not self.path.is_file() and not self.path.is_dir():
                 with self._errors(), self.path.open("rb") as pipe:
                     self._piped = self._drain(pipe)
@@ -130,58 +130,73 @@ class Source:
                     f"{self.name} is cut off or damaged ({error}). Get it again."
                 ) from error
 
+    def _blocks(self, size: int) -> Iterator[str]:
+        """The text in pieces that end with a line, so that no character is cut in two."""
+        from bs4.dammit import UnicodeDammit
+
+        unpacked = 0
+        with self._unpacked() as file:
+            while block := file.read(size):
+                # In UTF-16 a byte does not tell where a line ends, so such a file is one piece.
+                is_wide = not unpacked and block.startswith(_WIDE_MARKS)
+                block = self.bytes() if is_wide else block + file.readline(limits.LINE_CHARACTERS)
+                unpacked += len(block)
+                check_unpacked(self.name, unpacked, self.size, streamed=True)
+                decoded = UnicodeDammit(block, user_encodings=_ENCODINGS)
+                if decoded.original_encoding != "utf-8":
+                    self.encoding = decoded.original_encoding or ""
+                yield decoded.unicode_markup or ""
+                if is_wide:
+                    return
+
     @cached_property
     def head(self) -> str:
         """The first 64 kB as text, to recognise the format by. Empty unless this is a file."""
-        if not self.is_file:
-            return ""
-        with self._unpacked() as file:
-            return decode(file.read(_HEAD))
+        return next(self._blocks(_HEAD), "")[:_HEAD] if self.is_file else ""
 
     def bytes(self) -> bytes:
         """The whole unpacked content."""
+        self.check_size()
+        with self._unpacked() as file:
+            return file.read()
+
+    def check_size(self) -> None:
+        """Measuring first refuses a file past the limits without holding any of it."""
+        if self.path is None:
+            return
         check_unpacked(self.name, self.size, self.size)
-        # Measuring first means that a file past the limits is refused without holding any of it.
         unpacked = 0
         with self._unpacked() as file:
             while chunk := file.read(_CHUNK):
                 unpacked += len(chunk)
                 check_unpacked(self.name, unpacked, self.size)
-        with self._unpacked() as file:
-            return file.read()
 
     def text(self) -> str:
         """The whole content, with every line ending in a line feed."""
         self._require_text()
-        return decode(self.bytes()).replace("\r\n", "\n").replace("\r", "\n")
+        self.check_size()
+        return "".join(map(_with_line_feeds, self._blocks(_CHUNK * 64)))
 
-    def lines(self) -> Iterator[str]:
-        """Stream the lines of a UTF-8 file, or of one with a byte order mark."""
-        from bs4.dammit import EncodingDetector
-
+    def lines(self, *, keepends: bool = False) -> Iterator[str]:
+        """Stream the lines. With ``keepends``, each finished line ends in a line feed."""
         self._require_text()
-        with self._unpacked() as file:
-            encoding = EncodingDetector.strip_byte_order_mark(file.read(4))[1] or "utf-8"
-        with self._unpacked() as file:
-            text = io.TextIOWrapper(file, encoding, errors="replace")
-            rest, seen = text.read(1).lstrip("\ufeff"), 0
-            for chunk in iter(partial(text.read, _CHUNK), ""):
-                seen += len(chunk)
-                check_unpacked(self.name, seen, self.size, streamed=True)
-                *whole, rest = (rest + chunk).split("\n")
-                if len(rest) > limits.LINE_CHARACTERS:
-                    raise LimitError(
-                        f"{self.name} has a line past the limit of "
-                        f"{limits.LINE_CHARACTERS:,} characters."
-                    )
-                yield from whole
-            if rest:
-                yield rest
+        rest = ""
+        for block in self._blocks(_CHUNK):
+            *whole, rest = (rest + _with_line_feeds(block)).split("\n")
+            if len(rest) > limits.LINE_CHARACTERS:
+                raise LimitError(
+                    f"{self.name} has a line past the limit of "
+                    f"{limits.LINE_CHARACTERS:,} characters."
+                )
+            yield from [line + "\n" for line in whole] if keepends else whole
+        if rest:
+            yield rest
 
     def _require_text(self) -> None:
         if "\0" in self.head:
             raise FileError(
-                f"{self.name} is not a text file. Save a workbook as CSV, and unpack an archive."
+                f"{self.name} is not a text file. Unpack an archive, save an old workbook as "
+                ".xlsx, and save text as UTF-8."
             )
 
     def digest(self) -> str:
@@ -196,6 +211,10 @@ class Source:
     def error(self, line: int, problem: str) -> FileError:
         """The error for a line that cannot be read."""
         return FileError(f"{self.name}, line {line}: {problem}")
+
+
+def _with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 class _Nameless(io.BufferedReader):

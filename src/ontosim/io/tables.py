@@ -1,196 +1,223 @@
-"""The one reader of lists and tables, however people saved them."""
+"""The one reader of lists and tables. It recognises a table, or asks; it never guesses.
+
+A role gets its column from ``columns=``, else from a known layout, else from a heading, else from
+the content if just one reading fits.
+"""
 
 from __future__ import annotations
 
-import csv
-import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Sequence
+from functools import cached_property
 
-from ontosim.arrays.strings import is_several
 from ontosim.errors import FileError
-from ontosim.io.headers import (
-    Column,
-    Row,
-    body_start,
-    looks_like_id,
-    name_columns,
-    place_columns,
-)
-from ontosim.io.numbers import parse_numbers
-from ontosim.io.output import unprotect
+from ontosim.io.cells import parse_numbers
+from ontosim.io.layouts import Layout, layouts_of
+from ontosim.io.preamble import uncommented
 from ontosim.io.progress import note
+from ontosim.io.recognition import ColumnError, Columns, Reading, Request, recognise
+from ontosim.io.roles import Role
+from ontosim.io.rows import RawRows, Row, tidy_rows
 from ontosim.io.source import Source
 
-_SAMPLE = 200
-_WHOLE_LINE = "\0"
-_SEPARATORS = ("\t", ";", ",", "|", _WHOLE_LINE, " ")
+__all__ = ["ColumnError", "Columns", "Role", "Table", "find_table", "read_table"]
 
 
-@dataclass(frozen=True)
+def read_table(
+    source: object,
+    roles: Sequence[Role] = (),
+    *,
+    columns: Columns | None = None,
+    kind: str = "",
+    header: bool | None = None,
+    ragged: bool = False,
+) -> Table:
+    """Read a table, however it was saved, and find the columns that play some roles.
+
+    Args:
+        source: A text file, a workbook, ``-`` for standard input, a DataFrame or a list of rows.
+        roles: The columns that are wanted, in their usual order.
+        columns: The user's choice for some roles: a heading, or a number from 1. The key
+            ``sheet`` chooses the sheet of a workbook.
+        kind: Which known layouts to try, such as ``annotations`` or ``enrichment``.
+        header: Whether there is a header. By default the rows tell.
+        ragged: Allow rows with more cells than the header.
+
+    Raises:
+        FileError: If no column can play a role, or more than one can. It shows the columns, and
+            the ``columns=`` that settles the matter.
+
+    >>> rows = [["Weight (kg)", "Animal"], ["4,5", "cat"], ["30", "dog"]]
+    >>> table = read_table(rows, [Role("animal"), Role("weight", ["weight*"], numeric=True)])
+    >>> table.cells("animal"), table.numbers("weight")
+    (['cat', 'dog'], [4.5, 30.0])
+    """
+    table = find_table(source, roles, columns=columns, kind=kind, header=header)
+    if not table.rows:
+        raise FileError(f"{table.source.name} has no rows of data.")
+    if not ragged:
+        table.check_widths()
+    note("%s: %s", table.source.short_name, table.reading)
+    return table
+
+
+def find_table(
+    source: object,
+    roles: Sequence[Role] = (),
+    *,
+    columns: Columns | None = None,
+    kind: str = "",
+    header: bool | None = None,
+    layout: Layout | None = None,
+) -> Table:
+    """Like ``read_table``, but from the first rows alone, and in silence. ``layout`` forces one."""
+    layouts = [layout] if layout else layouts_of(kind)
+    request = Request(roles, columns or {}, layouts, header, forced=layout is not None)
+    return Table(recognise(Source.of(source), request))
+
+
 class Table:
-    """The rows of data, and where in them each wanted column lies."""
+    """The rows of a table, and which of its columns play which role. See ``read_table``.
 
-    source: Source
-    separator: str
-    header: list[str]
-    rows: list[Row]
-    places: dict[str, int]
+    Attributes:
+        header: The headings, or an empty list.
+        places: The column of each role that was found, counted from 0.
+        found_by: For each such role: ``columns``, ``layout``, ``heading`` or ``content``.
+        layout: The known layout that the table has, if any.
+        dropped: How many rows among the data were comments, or repeated the header.
+    """
+
+    def __init__(self, reading: Reading) -> None:
+        self._reading = reading
+        self.source, self.separator = reading.source, reading.grid.separator
+        self.header, self.layout, self.found_by = reading.header, reading.layout, reading.found_by
+        self.places = {role: own[0] for role, own in reading.places.items()}
+        self.dropped: Counter[str] = Counter()
 
     def __contains__(self, role: str) -> bool:
         return role in self.places
+
+    def __repr__(self) -> str:
+        return f"<Table {self.source.short_name}: {self.reading}>"
+
+    def places_of(self, role: str) -> list[int]:
+        """All columns of a role that may take several."""
+        return self._reading.places.get(role, [])
+
+    @property
+    def sample(self) -> list[Row]:
+        """The first rows of data, by which the table was recognised."""
+        return self._reading.content.rows
+
+    def stream(self) -> RawRows:
+        """The rows of data, one at a time and untidied, for files too large to hold."""
+        reading, headings = self._reading, [cell for cell in self.header if cell]
+        # Few rows need a closer look: those that start as a blank, a comment or the header does.
+        first_heading = headings[0] if len(headings) > 1 else None
+        self.dropped.clear()
+        for line, cells in reading.grid.read():
+            if line <= reading.last_line_above:
+                continue
+            if cells[0][:1].isalnum() and cells[0].rstrip() != first_heading:
+                yield line, cells
+                continue
+            for row in tidy_rows([(line, cells)]):
+                if first_heading and [cell for cell in uncommented(row) if cell] == headings:
+                    self.dropped["repeated header"] += 1
+                elif reading.is_comment(row):
+                    self.dropped["comment"] += bool(self.layout is None)
+                else:
+                    yield line, cells
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """All rows of data, each with all its cells."""
+        self.source.check_size()
+        return list(tidy_rows(self.stream()))
 
     def cells(self, role: str, *, optional: bool = False) -> list[str]:
         """One column. An empty cell is an error unless the column is ``optional``."""
         place = self.places.get(role)
         found = [row.cell(place) if place is not None else "" for row in self.rows]
         if not optional and "" in found:
-            raise self.error(found.index(""), f"the {role} is missing.")
+            raise self.error(found.index(""), f"the column {role!r} is empty.")
         return found
 
     def numbers(self, role: str, *, counts: bool = False, optional: bool = False) -> list[float]:
-        """One column as numbers."""
+        """One column as numbers. If it is ``optional``, cells such as ``NA`` give NaN."""
         cells = self.cells(role, optional=optional)
         return parse_numbers(
             cells, self.error, counts=counts, optional=optional, dot_is_usual=self.separator != ";"
         )
 
+    @cached_property
+    def names(self) -> list[str]:
+        """A heading for every column, each different from the others."""
+        width = max([len(self.header), *(len(row.cells) for row in self.rows)])
+        names: dict[str, None] = {}
+        for place, name in enumerate(self.header + [""] * (width - len(self.header))):
+            name = name or f"column {place + 1}"
+            names[f"{name} ({place + 1})" if name in names else name] = None
+        return list(names)
+
+    def others(self) -> dict[str, list[str]]:
+        """The columns that play no role, by heading."""
+        taken = {place for role in self.places for place in self.places_of(role)}
+        return {
+            name: [row.cell(place) for row in self.rows]
+            for place, name in enumerate(self.names)
+            if place not in taken
+        }
+
+    @property
+    def reading(self) -> str:
+        """What was chosen and what was passed over, in one line."""
+        reading = self._reading
+        parts = [f"read as {self.layout.name}"] if self.layout else []
+        if reading.grid.sheet:
+            parts.append(f"sheet {reading.grid.sheet!r}")
+        parts.append(
+            ", ".join(
+                f"{role.name} from column {' and '.join(map(repr, map(reading.name_of, own)))}"
+                for role in reading.request.roles
+                if (own := self.places_of(role.name))
+                and not (self.layout and role.optional and not role.numeric)
+            )
+        )
+        if self.source.encoding != "utf-8":
+            parts.append(f"encoding {self.source.encoding}")
+        if reading.titles and not self.layout:
+            first, more = reading.titles[0].text[:60], len(reading.titles) - 1
+            parts.append(f"passed over the title {first!r}" + f" and {more} more" * bool(more))
+        if self.header and {*self.found_by.values()} == {"content"}:
+            parts.append(f"took {' '.join(self.header)[:60]!r} for the header")
+        parts += [f"passed over {n:,} {what}{'s' * (n > 1)}" for what, n in (+self.dropped).items()]
+        return "; ".join(filter(None, parts)) or "no column has a role"
+
     def error(self, row: int, problem: str) -> FileError:
+        """The error for one of ``rows``, which names its line."""
         return self.source.error(self.rows[row].line, problem)
 
+    def ask(self, problem: str, **places: int) -> ColumnError:
+        """The error that shows the columns, and advises to put some roles at these places."""
+        reading = self._reading
+        return ColumnError(
+            f"{self.source.name}: {problem} {reading.describe_columns()}\n{reading.advice(places)}"
+        )
 
-def read_table(given: object, columns: Sequence[Column], *, ragged: bool = False) -> Table:
-    """Find the separator, the header if there is one, and the wanted columns.
-
-    Unless the table is ``ragged``, a row with more cells than the header is an error.
-    """
-    source = Source.of(given)
-    text = source.text()
-    if re.match(r"\s*<(!doctype html|html)", text, re.IGNORECASE):
-        raise FileError(f"{source.name} is a web page, not a table.")
-    wanted = [column for column in columns if not column.optional]
-    separator = max(_SEPARATORS, key=lambda separator: _quality(text, separator, wanted))
-    rows = list(_rows(text, separator, source.error))
-    comments = [row for row in rows[:_SAMPLE] if _is_comment(row, wanted)]
-    rows = [row for row in rows if not _is_comment(row, wanted)]
-    start = body_start(rows[:_SAMPLE], columns)
-    above, rows = rows[:start], rows[start:]
-    if not rows:
-        raise FileError(f"{source.name} has no rows of data.")
-    header = _header(above, comments, rows, columns)
-    if above and (len(above) > 1 or len(header) < 2):
-        note("%s: passed over the heading %r", source.short_name, above[0].text[:60])
-    # Files that were joined end to end repeat their header.
-    rows = [row for row in rows if row.cells != header]
-    places = place_columns(header, rows[:_SAMPLE], columns)
-    table = Table(source, separator, header, rows, places)
-    if not ragged:
-        _check_widths(table, wanted)
-    return table
-
-
-def frame_table(source: Source, columns: Sequence[Column]) -> Table:
-    """The same for a DataFrame. A list in a cell becomes its items with ``|`` between them."""
-
-    def text(cell: object) -> str:
-        return "|".join(map(str, cell)) if is_several(cell) else str(cell).strip()
-
-    frame = source.value.astype(object).where(source.value.notna(), "")
-    if frame.index.name is not None:
-        frame = frame.reset_index(allow_duplicates=True)
-    header = list(map(str, frame.columns))
-    rows = [Row(n, [*map(text, cells)]) for n, cells in enumerate(frame.itertuples(index=False), 1)]
-    return Table(source, "", header, rows, place_columns(header, rows[:_SAMPLE], columns))
-
-
-def read_list(given: object, names: Sequence[str], known: Callable[[str], bool]) -> list[str]:
-    """A list of ids: one on each line, a column of a table, or all on one line."""
-    table = read_table(given, [Column("id", names, known)], ragged=True)
-    first = table.rows[0]
-    if len(table.rows) == 1 and len(table.header) <= 1:
-        return first.like(table.places["id"])
-    return table.cells("id")
-
-
-def _rows(text: str, separator: str, error: Callable[[int, str], Exception]) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    last = 0
-    try:
-        for cells in reader:
-            line, last = last + 1, reader.line_num
-            if line < last and text.count('"') % 2:
-                raise error(line, "a quotation mark is never closed.")
-            cells = [unprotect(cell.strip().strip("\u200b\ufeff")) for cell in cells]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells and (cells[1:] or cells[0].strip(",;|")):
-                yield Row(line, cells)
-    except csv.Error as problem:
-        raise error(last + 1, f"{problem}.") from problem
-
-
-def _quality(text: str, separator: str, wanted: Sequence[Column]) -> tuple[float, ...]:
-    """A separator is best if it shows a header, gives cells of the wanted kinds and splits rows."""
-    try:
-        found = _rows(text[: 2**20], separator, lambda line, problem: ValueError(problem))
-        rows = list(islice((row for row in found if not _is_comment(row, wanted)), _SAMPLE))
-    except ValueError:
-        return ()
-    if not rows:
-        return ()
-    places = place_columns([], rows, wanted)
-    wide = [row for row in rows if len(row.cells) >= len(wanted)]
-    fitting = sum(column.fits(row.cell(places[column.role])) for row in wide for column in wanted)
-    named = any(
-        len(row.cells) > 1 and len(name_columns(row.cells, wanted)) == len(wanted) and below
-        for row, below in zip(rows[:5], (len(row.cells) > 1 for row in rows[1:]), strict=False)
-    )
-    if separator != " ":
-        split = sum(len(row.cells) > 1 for row in rows)
-        return named, fitting, len(rows) // 2 + 0.5 if separator == _WHOLE_LINE else split
-    # Labels have spaces in them, so a space separates only ids, or rows that agree in length.
-    body = rows[len(rows) // 2 :]
-    of_ids = all(looks_like_id(row.cell(places[wanted[0].role])) for row in body)
-    agreed = len({len(row.cells) for row in body}) == 1
-    known = len(wanted) > 1 or all(map(wanted[0].fits, rows[-1].cells))
-    return (named and len(wanted) > 1, fitting, -1) if of_ids or (agreed and known) else ()
-
-
-def _is_comment(row: Row, wanted: Sequence[Column]) -> bool:
-    first = row.cells[0]
-    return first.startswith(("#", "!", "```")) and not (
-        wanted[0].accepts and wanted[0].accepts(first)
-    )
-
-
-def _header(
-    above: list[Row], comments: list[Row], rows: list[Row], columns: Sequence[Column]
-) -> list[str]:
-    """The row just above the data, even if it is written as a comment."""
-    width = Counter(len(row.cells) for row in rows[:_SAMPLE]).most_common(1)[0][0]
-    for row in sorted(above + comments, reverse=True):
-        cells = [row.cells[0].lstrip("#! "), *row.cells[1:]]
-        if row.line < rows[0].line and name_columns(cells, columns):
-            named = all(r.cells[0].isdigit() or r.cells[0] == r.cell(1) for r in rows[:_SAMPLE])
-            if len(cells) == width - 1 and named and (cells[1:] or rows[0].cells[0] == "1"):
-                return ["", *cells]  # R writes no heading above its row names.
-            if len(cells) > 1 or width == 1:
-                return cells
-    return above[-1].cells if above and len(above[-1].cells) >= width else []
-
-
-def _check_widths(table: Table, wanted: Sequence[Column]) -> None:
-    """Catch a separator inside a value, above all a decimal comma in a comma-separated file."""
-    last = max(table.places[column.role] for column in wanted)
-    for number, row in enumerate(table.rows):
-        spills = table.separator == "," and (row.cell(last) + "." + row.cell(last + 1))
-        split_number = spills and not table.header and re.fullmatch(r"\d+\.\d+", spills)
-        if len(row.cells) > len(table.header) > 0 or (split_number and wanted[-1].numeric):
-            raise table.error(
-                number,
-                f"too many cells. Put quotation marks around values with {table.separator!r} "
-                "in them, or name every column in a header.",
-            )
+    def check_widths(self) -> None:
+        """Catch a separator inside a value, above all a decimal comma between commas."""
+        roles = [role for role in self._reading.request.roles if role.name in self]
+        numeric = [self.places[role.name] for role in roles if role.numeric]
+        may_be_split = numeric if self.separator == "," and not self.header else []
+        for number, row in enumerate(self.rows):
+            halves = (f"{row.cell(at)},{row.cell(at + 1)}" for at in may_be_split)
+            is_split = any(re.fullmatch(r"-?\d+,\d+([eE]-?\d+)?", both) for both in halves)
+            is_chosen = "columns" in self.found_by.values()
+            if len(row.cells) > len(self.header) > 0 or (is_split and not is_chosen):
+                raise self.error(
+                    number,
+                    f"too many cells. Put quotation marks around values with {self.separator!r} "
+                    "in them, or name every column in a header.",
+                )
