@@ -58,7 +58,8 @@ def read_table(
         raise FileError(f"{table.source.name} has no rows of data.")
     if not ragged:
         table.check_widths()
-    note("%s: %s", table.source.short_name, table.reading)
+    if table.involved_choices:
+        note("%s: %s", table.source.short_name, table.reading)
     return table
 
 
@@ -169,6 +170,12 @@ class Table:
             for place, name in enumerate(self.names)
             if place not in taken
         }
+
+    @property
+    def involved_choices(self) -> bool:
+        """False for a plain list, of which there is nothing to tell."""
+        is_plain = self.source.encoding == "utf-8" and not self.header
+        return not is_plain or self._reading.width > 1 or bool(self._reading.titles or self.dropped)
 
     @property
     def reading(self) -> str:
