@@ -1,6 +1,8 @@
 # The public names. Each is imported when it is first used.
 from .analysis.clustering import Clustering as Clustering
 from .analysis.clustering import cluster as cluster
+from .analysis.enrichment import Enrichment as Enrichment
+from .analysis.enrichment import enrich as enrich
 from .analysis.evaluation import Evaluation as Evaluation
 from .analysis.evaluation import evaluate as evaluate
 from .analysis.plotting import plot as plot
@@ -17,6 +19,7 @@ from .backends.loading import load as load
 from .backends.obo import OboTaxonomy as OboTaxonomy
 from .backends.rdf import RdfTaxonomy as RdfTaxonomy
 from .backends.wordnet import WordNetTaxonomy as WordNetTaxonomy
+from .cli.output import Output as Output
 from .corpus.annotations import Annotations as Annotations
 from .corpus.counts import Counts as Counts
 from .corpus.counts import count_words as count_words
@@ -36,12 +39,15 @@ from .errors import PluginError as PluginError
 from .errors import UnknownIdError as UnknownIdError
 from .ic.computing import information_content as information_content
 from .io.cache import cached as cached
+from .io.downloads import downloaded as downloaded
 from .io.output import atomic as atomic
 from .io.output import atomic_text as atomic_text
 from .io.output import printable as printable
 from .io.progress import note as note
 from .io.progress import track as track
+from .io.roles import Role as Role
 from .io.source import Source as Source
+from .io.tables import Table as Table
 from .io.tables import read_table as read_table
 from .plugins.decorators import backend as backend
 from .plugins.decorators import combiner as combiner

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Annotated, Any
 
@@ -24,11 +25,18 @@ from ontosim.results.matrix import Matrix
 
 Columns = Mapping[str, Sequence[Any] | Array]
 _TABLE_ROWS, _TABLE_COLUMNS = 500, 10
-"""A larger result is printed as TSV even on a terminal."""
+"""A larger result is not lined up on a terminal."""
 
 
 @dataclass
 class Output:
+    """Where a command's result goes: a table on a terminal, TSV in a pipe, JSON, or a file.
+
+    Args:
+        path: A .tsv, .csv, .json, .npz or .parquet file; by default standard output.
+        as_json: Write JSON, with the settings.
+    """
+
     HEADING = "Output"
 
     path: Annotated[
@@ -54,18 +62,20 @@ class Output:
         return standard_output() if self.path is None else atomic_text(self.path)
 
     def document(self, content: object) -> None:
+        """Write anything that fits JSON."""
         with self._open() as file:
             json.dump(_for_json(content), file, indent=2)
             file.write("\n")
 
     def table(self, columns: Columns, settings: Mapping[str, Any]) -> None:
+        """Write columns by heading. A file also gets the settings that made them."""
         rows = zip(*columns.values(), strict=True)
         if self.as_json:
             results = [dict(zip(columns, row, strict=True)) for row in rows]
             self.document({"results": results, "settings": settings})
         elif self.path is not None:
             save_columns(self.path, columns, settings)
-        elif self.for_people and len(next(iter(columns.values()))) <= _TABLE_ROWS:
+        elif self.for_people:
             show(list(columns), rows)
         else:
             with standard_output() as file:
@@ -81,13 +91,14 @@ class Output:
             self.table({"name": list(facts), "value": values}, settings)
 
     def matrix(self, matrix: Matrix) -> None:
+        """Write a matrix with its ids."""
         if self.as_json:
             self.document({name: getattr(matrix, name) for name in _MATRIX_PARTS})
         elif self.path is not None:
             matrix.save(self.path)
-        elif self.for_people and len(matrix) <= _TABLE_ROWS and matrix.shape[1] <= _TABLE_COLUMNS:
-            rows = zip(matrix.rows, matrix.values.tolist(), strict=True)
-            show(["", *matrix.columns], ([id, *scores] for id, scores in rows))
+        elif self.for_people:
+            rows = ([id, *matrix.values[at].tolist()] for at, id in enumerate(matrix.rows))
+            show(["", *matrix.columns], rows)
         else:
             with standard_output() as file:
                 matrix.write(file)
@@ -97,7 +108,14 @@ _MATRIX_PARTS = ("rows", "columns", "values", "settings")
 
 
 def show(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Draw a table. Cells are plain text, so rich finds no markup in them."""
+    """Draw a table, with four digits to a number. rich finds no markup in the cells."""
+    rows = iter(rows)
+    first = list(islice(rows, _TABLE_ROWS + 1))
+    if len(first) > _TABLE_ROWS or len(header) > _TABLE_COLUMNS:
+        with standard_output() as file:
+            write_rows(file, ([*map(plain, row)] for row in chain([header], first, rows)))
+        return
+
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -106,7 +124,7 @@ def show(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     table = Table(box=box.SIMPLE_HEAD, show_header=bool(header), show_edge=False, pad_edge=False)
     for name in header or ("", ""):
         table.add_column(Text(printable(name)), overflow="fold")
-    for row in rows:
+    for row in first:
         table.add_row(*(Text(printable(plain(cell))) for cell in row))
     Console().print(table)
 

@@ -1,14 +1,16 @@
 """The commands that score: compare, pairs, matrix, nearest, neighbors and explain."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from itertools import compress
 from typing import Annotated, Any
 
-from ontosim.analysis import plotting
-from ontosim.analysis.significance import SignificantMatch, significance
+import numpy as np
+
+import ontosim
 from ontosim.cli.options import Bulk, Corpus, Loading, Missing, Picture, Scoring, Threads
 from ontosim.cli.output import Output, show
 from ontosim.cli.parsing import Argument, Option
-from ontosim.corpus.requests import read_ids, read_pairs
 from ontosim.corpus.words import Words
 from ontosim.errors import OntosimError, some
 from ontosim.io.output import check_picture
@@ -31,15 +33,25 @@ def _pair_columns(
     if isinstance(similarity.annotations, Words):
         senses = similarity.best_pairs(left, right, missing=missing)
         columns["left_sense"], columns["right_sense"] = senses
-    _note_blanks(similarity, [*left, *right])
+    if np.isnan(scores).any():
+        _note_blanks(similarity, [*left, *right])
     return columns | {"score": scores}
 
 
 def _note_blanks(similarity: Similarity, texts: list[str]) -> None:
-    chosen = similarity.chooser.select(list(dict.fromkeys(texts)), "nan")
-    usable = similarity.scorer().usable(chosen.items)
-    if blank := [name for name, good in zip(chosen.names, usable, strict=True) if not good]:
+    distinct = list(dict.fromkeys(texts))
+    is_good = similarity.can_score(distinct)
+    if blank := [text for text, good in zip(distinct, is_good, strict=True) if not good]:
         note("NaN for %s: unknown, or left with no concept", some(blank, 20))
+
+
+def _meaning(similarity: Similarity) -> Callable[[str], object]:
+    """What a cell stands for. By that, a reader sees that an id and a name are one thing."""
+    from ontosim.corpus.terms import TermFinder
+
+    entities, concepts = similarity.annotations, TermFinder(similarity.taxonomy)
+    by_id = concepts.meaning if entities is None else entities.meaning
+    return lambda cell: by_id(cell) or similarity.chooser.knows(cell)
 
 
 def compare(
@@ -68,21 +80,40 @@ def pairs(
     workers: Threads = None,
     missing: Missing = "raise",
 ) -> None:
-    """Score each pair in a file."""
+    """Score each pair in a file. Its other columns are kept."""
+    from ontosim.corpus.requests import read_pairs
+
     output.check()
     similarity = scoring.similarity(loading, corpus)
-    table = read_pairs(file, similarity.chooser.knows)
-    left, right = table.cells("first id"), table.cells("second id")
+    table = read_pairs(file, _meaning(similarity), columns=loading.columns(file, "first", "second"))
+    left, right, others = table.cells("first"), table.cells("second"), table.others()
     similarity = scoring.for_texts(similarity, left + right)
-    output.table(_pair_columns(similarity, left, right, workers, missing), similarity.settings)
+    if missing == "drop":
+        good = set(similarity.scorable(dict.fromkeys(left + right).keys()))
+        kept = [a in good and b in good for a, b in zip(left, right, strict=True)]
+        left, right, missing = [*compress(left, kept)], [*compress(right, kept)], "raise"
+        others = {name: [*compress(cells, kept)] for name, cells in others.items()}
+        note("Kept %d of %d pairs", len(left), len(kept))
+    columns = _pair_columns(similarity, left, right, workers, missing)
+    for name, cells in others.items():
+        while name in columns:
+            name = f"input_{name}"
+        columns[name] = cells
+    output.table(columns, similarity.settings)
 
 
 def listed_items(
-    scoring: Scoring, similarity: Similarity, *files: str | None
+    loading: Loading, scoring: Scoring, similarity: Similarity, *files: str | None
 ) -> tuple[Similarity, list[list[str] | None]]:
     """The ids in each file, and the similarity that suits them."""
-    lists = [None if file is None else read_ids(file, similarity.chooser.knows) for file in files]
+    lists = [None if file is None else _read_list(loading, similarity, file) for file in files]
     return scoring.for_texts(similarity, [id for ids in lists for id in ids or ()]), lists
+
+
+def _read_list(loading: Loading, similarity: Similarity, file: str) -> list[str]:
+    from ontosim.corpus.requests import read_ids
+
+    return read_ids(file, _meaning(similarity), columns=loading.columns(file, "id"))
 
 
 def matrix(
@@ -105,18 +136,21 @@ def matrix(
     """
     output.check(MATRIX_FORMATS)
     check_picture(plot)
-    similarity, lists = listed_items(scoring, scoring.similarity(loading, corpus), rows, columns)
+    similarity, lists = listed_items(
+        loading, scoring, scoring.similarity(loading, corpus), rows, columns
+    )
     with bulk.arguments() as arguments:
         out = None if output.as_json or distances else output.path
         result = similarity.matrix(*lists, out=out, **arguments)
-    _note_blanks(similarity, [id for ids in lists for id in ids or ()])
+    if bulk.missing != "drop":
+        _note_blanks(similarity, [id for ids in lists for id in ids or ()])
     if distances:
         settings = result.settings | {"distance": True, "upper_bound": None}
         output.matrix(replace(result, values=result.distances(), settings=settings))
     elif out is None:
         output.matrix(result)
     if plot:
-        plotting.plot(result, plot, labels=similarity)
+        ontosim.plot(result, plot, labels=similarity)
 
 
 def nearest(
@@ -149,7 +183,9 @@ def nearest(
     if missing == "drop" and len(query) > 1:
         query = similarity.scorable(query)
     asked = query[0] if len(query) == 1 else query
-    among = None if candidates is None else read_ids(candidates, similarity.chooser.knows)
+    among = None if candidates is None else _read_list(loading, similarity, candidates)
+    if among is not None and missing != "raise":
+        among = similarity.scorable(among)
     matches: list[Any]
     names: tuple[str, ...]
     if samples is None:
@@ -158,8 +194,10 @@ def nearest(
             Match._fields,
         )
     else:
-        matches = significance(similarity, asked, k, samples=samples, seed=seed, workers=workers)
-        names = SignificantMatch._fields
+        matches = ontosim.significance(
+            similarity, asked, k, candidates=among, samples=samples, seed=seed, workers=workers
+        )
+        names = ontosim.SignificantMatch._fields
     columns = {name: [getattr(match, name) for match in matches] for name in names}
     random = {"samples": samples, "seed": seed} if samples else {}
     output.table(columns, similarity.settings | {"query": query} | random)
@@ -177,10 +215,11 @@ def neighbors(
 ) -> None:
     """Keep the best scores of all against all, in bounded memory."""
     output.check()
-    similarity, (ids,) = listed_items(scoring, scoring.similarity(loading, corpus), items)
+    similarity, (ids,) = listed_items(loading, scoring, scoring.similarity(loading, corpus), items)
     with bulk.arguments() as arguments:
         edges = similarity.neighbors(ids, k=k, threshold=threshold, **arguments)
-    _note_blanks(similarity, ids or [])
+    if bulk.missing != "drop":
+        _note_blanks(similarity, ids or [])
     output.table(edges.columns, edges.settings)
 
 
@@ -213,7 +252,7 @@ def explain(
         rows = [("both", why.a, why.b, why.score, ""), *why.rows()]
         output.table(dict(zip(why.HEADER, zip(*rows, strict=True), strict=True)), why.settings)
     if plot:
-        plotting.plot(why, plot)
+        ontosim.plot(why, plot)
 
 
 COMMANDS = [compare, pairs, matrix, nearest, neighbors, explain]

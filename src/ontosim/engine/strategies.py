@@ -91,6 +91,7 @@ class Measure(Strategy):
     pairwise: bool = False
     combine: str | None = None
     across_namespaces: bool = False
+    bounded_by_ancestors: bool = False
     of_sets: Callable[..., Any] | None = None
 
     @property

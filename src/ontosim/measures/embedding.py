@@ -8,10 +8,8 @@ import numpy as np
 from ontosim.arrays import Array, divide
 from ontosim.engine.pairs import Pairs
 from ontosim.errors import OntosimError, some
-from ontosim.io.headers import Column
-from ontosim.io.numbers import parse_numbers
 from ontosim.io.source import PathLike
-from ontosim.io.tables import read_table
+from ontosim.io.tables import Role, read_table
 from ontosim.plugins.decorators import measure
 from ontosim.taxonomy.base import Taxonomy
 
@@ -28,14 +26,13 @@ def embedding_cosine(p: Pairs, *, vectors: Mapping[str, Any] | PathLike) -> Arra
 
 def _unit_vectors(taxonomy: Taxonomy, vectors: Mapping[str, Any] | PathLike) -> tuple[Array, Array]:
     if not isinstance(vectors, Mapping):
-        table = read_table(
-            vectors, [Column("id", ["id", "term"], taxonomy.__contains__)], ragged=True
-        )
+        table = read_table(vectors, [Role("id", ["term"], taxonomy.__contains__)], ragged=True)
         first = table.places["id"] + 1
-        vectors = {
-            id: parse_numbers(row.cells[first:], lambda _, why, at=at: table.error(at, why))  # type: ignore[misc]
-            for at, (id, row) in enumerate(zip(table.cells("id"), table.rows, strict=True))
-        }
+        columns = [Role(f"value {n}", numeric=True) for n in range(first, len(table.names))]
+        places = {role.name: n for n, role in enumerate(columns, first + 1)}
+        numbers = read_table(table.source, columns, columns=places, header=bool(table.header))
+        rows = zip(*(numbers.numbers(role.name) for role in columns), strict=True)
+        vectors = dict(zip(table.cells("id"), rows, strict=True))
     try:
         matrix = np.array(list(vectors.values()), float).reshape(len(vectors), -1)
     except (TypeError, ValueError) as error:

@@ -10,19 +10,30 @@ from ontosim.measures.node_based import jiang_conrath_distance
 from ontosim.plugins.decorators import measure, require_range
 
 
-@measure(range=(0, math.inf), reference="Rada et al. 1989", distance=True, symmetric=True)
+@measure(
+    range=(0, math.inf),
+    reference="Rada et al. 1989",
+    distance=True,
+    symmetric=True,
+    bounded_by_ancestors=True,
+)
 def path_distance(p: Pairs) -> Array:
     """The fewest edges up from both concepts to one common ancestor."""
     return p.distance
 
 
-@measure(range=(0, 1), reference="Pedersen et al. 2004", symmetric=True)
+@measure(range=(0, 1), reference="Pedersen et al. 2004", symmetric=True, bounded_by_ancestors=True)
 def path(p: Pairs) -> Array:
     """The reciprocal of the number of concepts on the shortest path."""
     return 1 / (1 + p.distance)
 
 
-@measure(range=(-math.log(1.5), math.inf), reference="Leacock and Chodorow 1998", symmetric=True)
+@measure(
+    range=(-math.log(1.5), math.inf),
+    reference="Leacock and Chodorow 1998",
+    symmetric=True,
+    bounded_by_ancestors=True,
+)
 def leacock_chodorow(p: Pairs) -> Array:
     """Minus the logarithm of the path's length over twice the depth of the namespace."""
     return np.log(2 * np.maximum(p.a.max_depth, 1) / (p.distance + 1))
@@ -33,6 +44,7 @@ def leacock_chodorow(p: Pairs) -> Array:
     reference="Wu and Palmer 1994",
     symmetric=True,
     recommended="thesauri and trees, by depth alone",
+    bounded_by_ancestors=True,
 )
 def wu_palmer(p: Pairs) -> Array:
     """The depth of the deepest common ancestor, in nodes, against the paths up to it."""
@@ -40,7 +52,7 @@ def wu_palmer(p: Pairs) -> Array:
     return twice / (twice + p.deepest_distance)
 
 
-@measure(range=(0, 1), reference="Pekar and Staab 2002", symmetric=True)
+@measure(range=(0, 1), reference="Pekar and Staab 2002", symmetric=True, bounded_by_ancestors=True)
 def pekar_staab(p: Pairs) -> Array:
     """The depth of the deepest common ancestor, in edges, against the paths up to it."""
     return p.when_same(1, p.divide(p.shared_depth, p.shared_depth + p.deepest_distance))

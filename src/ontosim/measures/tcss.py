@@ -12,7 +12,13 @@ from ontosim.taxonomy.content import InformationContent
 _NEAR = 1.2
 
 
-@measure(range=(0, 1), reference="Jain and Bader 2010", needs=("IC",), symmetric=True)
+@measure(
+    range=(0, 1),
+    reference="Jain and Bader 2010",
+    needs=("IC",),
+    symmetric=True,
+    bounded_by_ancestors=True,
+)
 def tcss(p: Pairs, *, cutoff: float = 0.0) -> Array:
     """The best common ancestor's IC, relative to the largest in its part of the hierarchy.
 

@@ -47,6 +47,7 @@ def measure(
     pairwise: bool = False,
     combine: str | None = None,
     across_namespaces: bool = False,
+    bounded_by_ancestors: bool = False,
     of_sets: Callable[..., Any] | None = None,
     recommended: str = "",
 ) -> Callable[[F], F]:
@@ -62,6 +63,9 @@ def measure(
         pairwise: The function takes ``(taxonomy, a, b)``, one pair of ids at a time.
         combine: The combiner that ``over`` uses by default.
         across_namespaces: Score concepts of different namespaces, which are otherwise unrelated.
+        bounded_by_ancestors: No concept scores better against ``a`` than the best of their common
+            ancestors does, or, if they have none, the best of the roots above ``a``. Searches then
+            skip most concepts. ``check_measure`` tests the claim.
         of_sets: A second formula with the same parameters, for a measure that compares two sets
             as wholes. The combiner ``union`` calls it.
         recommended: What it is the first choice for. Lists show such measures first.
@@ -84,6 +88,7 @@ def measure(
         pairwise=pairwise,
         combine=combine,
         across_namespaces=across_namespaces,
+        bounded_by_ancestors=bounded_by_ancestors,
         of_sets=of_sets,
         recommended=recommended,
     )
