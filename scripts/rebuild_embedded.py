@@ -1,10 +1,9 @@
 """Rebuild the embedded data from the publishers' files.
 
     python scripts/rebuild_embedded.py --go go-basic.obo.gz --wordnet wordnet.zip \\
-        --yeast sgd.gaf.gz --mc30 sematch-1.0.4.tar.gz
+        --mc30 sematch-1.0.4.tar.gz
 
-Each option is optional. After a new release, update its name in ``CREDITS.md``, and that of the
-yeast annotations in ``ontosim/data/__init__.py``.
+Each option is optional. After a new release, update its name in ``CREDITS.md``.
 """
 
 import argparse
@@ -14,35 +13,20 @@ import tarfile
 from pathlib import Path
 
 from ontosim import Concept, OboTaxonomy, Source, Taxonomy, WordNetTaxonomy, data
-from ontosim.corpus.formats import gaf
-from ontosim.corpus.rows import is_negated
 from ontosim.taxonomy.facts import collect
 
 PACKING = 9 | lzma.PRESET_EXTREME
 MISPRINTS = {("noon", "string", "0.008"): ("noon", "string", "0.08")}
 
 
-def taxonomy(name: str, backend: type[Taxonomy], path: Path, keep_synonyms: bool) -> bytes:
+def taxonomy(name: str, backend: type[Taxonomy], path: Path) -> bytes:
     """Facts only: definitions and examples are their authors' prose."""
     records = (
-        record._replace(definition="", examples=(), synonyms=record.synonyms * keep_synonyms)
-        if isinstance(record, Concept)
-        else record
+        record._replace(definition="", examples=()) if isinstance(record, Concept) else record
         for record in backend.read(Source(path))
     )
-    collect(records, name).write(file := io.BytesIO())
+    collect([records], name).write(file := io.BytesIO())
     return lzma.compress(file.getvalue(), preset=PACKING)
-
-
-def yeast(path: Path) -> bytes:
-    """Distinct rows, NOT rows included, so that their genes stay known."""
-    rows = {
-        (gene, symbol, term, traits[1], "NOT" * is_negated(traits[0]), traits[3][6:12], db)
-        for (db, gene, symbol), term, traits in gaf(Source(path))
-    }
-    header = ("gene", "symbol", "term", "evidence", "qualifier", "taxon", "database")
-    text = "".join("\t".join(row) + "\n" for row in [header, *sorted(rows)])
-    return lzma.compress(text.encode(), preset=PACKING)
 
 
 def mc30(path: Path) -> bytes:
@@ -57,12 +41,8 @@ def mc30(path: Path) -> bytes:
 
 def main() -> None:
     builders = {
-        "go": (data.facts_path("go"), lambda p: taxonomy("go", OboTaxonomy, p, False)),
-        "wordnet": (
-            data.facts_path("wordnet"),
-            lambda p: taxonomy("wordnet", WordNetTaxonomy, p, True),
-        ),
-        "yeast": (data.ANNOTATIONS["yeast"][0], yeast),
+        "go": (data.facts_path("go"), lambda p: taxonomy("go", OboTaxonomy, p)),
+        "wordnet": (data.facts_path("wordnet"), lambda p: taxonomy("wordnet", WordNetTaxonomy, p)),
         "mc30": (data.RATINGS["mc30"], mc30),
     }
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])

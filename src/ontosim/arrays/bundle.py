@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import mmap
 import zlib
 from dataclasses import dataclass
@@ -32,10 +33,11 @@ class Bundle:
         layout = [(name, array.dtype.str, array.shape) for name, array in self.arrays.items()]
         header = json.dumps({"meta": self.meta, "layout": layout}).encode() + b"\n"
         checksum = 0
-        for part in (header, *(array.tobytes() for array in self.arrays.values())):
-            padded = part + bytes(-len(part) % _ALIGNMENT)
-            checksum = zlib.crc32(padded, checksum)
-            file.write(padded)
+        for array in (np.frombuffer(header, np.uint8), *self.arrays.values()):
+            content = np.ravel(array).view(np.uint8).data
+            for part in (content, bytes(-len(content) % _ALIGNMENT)):
+                checksum = zlib.crc32(part, checksum)
+                file.write(part)
         file.write(checksum.to_bytes(4))
 
     @classmethod
@@ -48,11 +50,12 @@ class Bundle:
         arrays = {}
         for name, dtype, shape in header["layout"]:
             at += -at % _ALIGNMENT
-            arrays[name] = np.frombuffer(data, dtype, int(np.prod(shape)), at).reshape(shape)
+            arrays[name] = np.frombuffer(data, dtype, math.prod(shape), at).reshape(shape)
             at += arrays[name].nbytes
         return cls(header["meta"], arrays)
 
     @classmethod
     def map(cls, path: Path) -> Bundle:
+        """Like ``parse``, for a file, which stays on disk."""
         with path.open("rb") as file:
             return cls.parse(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))

@@ -4,13 +4,18 @@ from __future__ import annotations
 
 import unicodedata
 import zlib
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import islice
 from typing import Any, TypeGuard
 
 import numpy as np
 
 from ontosim.arrays import Array
+
+_BATCH = 2**16
+"""Strings are packed and hashed this many at a time, so that no column is held twice."""
 
 
 def fold(text: str) -> str:
@@ -25,40 +30,49 @@ def is_several(value: object) -> TypeGuard[Iterable[Any]]:
 
 def pack(strings: Iterable[str]) -> Array:
     """UTF-8 bytes with a NUL after each string."""
-    text = "".join([string.replace("\0", " ") + "\0" for string in strings])
-    return np.frombuffer(text.encode(errors="replace"), np.uint8)
+    packed, rest = bytearray(), iter(strings)
+    while batch := [string.replace("\0", " ") for string in islice(rest, _BATCH)]:
+        packed += ("\0".join(batch) + "\0").encode(errors="replace")
+    return np.frombuffer(packed, np.uint8)
 
 
 def unpack(packed: Array) -> list[str]:
     return str(packed.data, "utf-8").split("\0")[:-1]
 
 
-def ends_of(packed: Array) -> Array:
-    return np.flatnonzero(packed == 0).astype(np.uint32)
+def starts_of(packed: Array) -> Array:
+    """Where each string starts, and where the last one has ended."""
+    return np.append(0, np.flatnonzero(packed == 0) + 1).astype(np.uint32)
 
 
-def hashes_of(packed: Array) -> Array:
-    """Sorted numbers that hold a folded string's checksum in their upper half, its place below."""
-    hashes = np.array([_hash(text) for text in unpack(packed)], np.uint64)
-    return np.sort(hashes << np.uint64(32) | np.arange(len(hashes), dtype=np.uint64))
+def hashes_of(packed: Array, starts: Array) -> Array:
+    """A sorted number for each string that is not empty: its folded checksum, then its place."""
+    parts = [np.zeros(0, np.uint64)]
+    for first in range(0, len(starts) - 1, _BATCH):
+        batch = starts[first : first + _BATCH + 1]
+        texts = enumerate(unpack(packed[batch[0] : batch[-1]]), first)
+        entries = [_checksum(fold(text)) << 32 | place for place, text in texts if text]
+        parts.append(np.array(entries, np.uint64))
+    return np.sort(np.concatenate(parts))
 
 
-def _hash(text: str) -> int:
-    return zlib.crc32(fold(text).encode(errors="replace"))
+def _checksum(folded: str) -> int:
+    return zlib.crc32(folded.encode("utf-8", "replace"))
 
 
 class Strings:
     """A read-only sequence that decodes only what is asked for, so it can stay memory-mapped."""
 
-    def __init__(self, packed: Array, ends: Array, hashes: Array) -> None:
-        self._packed, self._ends, self._hashes = packed, ends, hashes
+    def __init__(self, packed: Array, starts: Array, hashes: Array) -> None:
+        # One item of a memoryview costs a fifth of one item of an array.
+        self._bytes, self._starts, self._hashes = packed.data, starts.data, hashes.data
+        self._packed = packed
 
     def __len__(self) -> int:
-        return len(self._ends)
+        return len(self._starts) - 1
 
     def __getitem__(self, place: int) -> str:
-        start = self._ends[place - 1] + 1 if place else 0
-        return str(self._packed[start : self._ends[place]].data, "utf-8")
+        return str(self._bytes[self._starts[place] : self._starts[place + 1] - 1], "utf-8")
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.all)
@@ -70,11 +84,24 @@ class Strings:
     def take(self, places: Array | list[int]) -> list[str]:
         """The strings at these places."""
         source = self.all if len(places) * 50 > len(self) or "all" in vars(self) else self
-        return [source[place] for place in np.asarray(places, np.int64).tolist()]
+        listed = places if isinstance(places, list) else places.tolist()
+        return [source[place] for place in listed]
 
     def find(self, text: str) -> list[int]:
         """The places, in order, of the strings that equal ``text`` once both are folded."""
-        low, folded = _hash(text) << 32, fold(text)
-        start, stop = self._hashes.searchsorted(np.array([low, low | 0xFFFFFFFF], np.uint64))
-        places = [entry & 0xFFFFFFFF for entry in self._hashes[start:stop].tolist()]
-        return [place for place in places if fold(self[place]) == folded]
+        hashes, folded = self._hashes, fold(text)
+        checksum, places = _checksum(folded), []
+        at = bisect_left(hashes, checksum << 32)
+        while at < len(hashes) and hashes[at] >> 32 == checksum:
+            place = hashes[at] & 0xFFFFFFFF
+            if (stored := self[place]) == text or fold(stored) == folded:
+                places.append(place)
+            at += 1
+        return places
+
+    def best(self, text: str) -> list[int]:
+        """Like ``find``, but if some strings are the text to the letter, only those."""
+        places = self.find(text)
+        if len(places) < 2:
+            return places
+        return [place for place in places if self[place] == text] or places

@@ -1,6 +1,5 @@
 """The embedded facts. ``CREDITS.md`` beside this file says where each comes from."""
 
-import lzma
 from pathlib import Path
 
 from ontosim.arrays.bundle import Bundle
@@ -13,9 +12,16 @@ ANNOTATIONS = {"yeast": (FOLDER / "yeast.tsv.xz", "yeast 2025-01-06")}
 RATINGS = {"mc30": FOLDER / "mc30.tsv"}
 
 
+def embedded_name(source: object) -> str | None:
+    """The embedded taxonomy that a source names, in any letter case."""
+    return source.lower() if isinstance(source, str) and source.lower() in TAXONOMIES else None
+
+
 def facts_path(name: str) -> Path:
     return FOLDER / f"{name}.facts.xz"
 
 
 def read_facts(name: str) -> Bundle:
+    import lzma
+
     return Bundle.parse(lzma.decompress(facts_path(name).read_bytes()))

@@ -1,23 +1,26 @@
-"""The abstract taxonomy."""
+"""The abstract taxonomy: all that a user calls. What a subclass implements is in ``backend.py``."""
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
+import inspect
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 
 from ontosim.arrays import Array
+from ontosim.arrays.bundle import Bundle
+from ontosim.arrays.ragged import Ragged
 from ontosim.arrays.strings import fold
-from ontosim.errors import OntosimError, unknown_name
-from ontosim.io.markup import html_facts
-from ontosim.io.source import Source
-from ontosim.taxonomy.index import Index
-from ontosim.taxonomy.lexicon import Lexicon
+from ontosim.errors import OntosimError, PluginError, unknown_name
+from ontosim.io.cache import cached
+from ontosim.taxonomy.backend import Backend
+from ontosim.taxonomy.graph import Graph
+from ontosim.taxonomy.index import FORMAT, Index
 from ontosim.taxonomy.nodes import Nodes
-from ontosim.taxonomy.records import Record, Sense
+from ontosim.taxonomy.records import Edge, Sense
 from ontosim.taxonomy.resolver import Resolver, as_list
 
 _NICKNAMES = {
@@ -31,100 +34,133 @@ _NICKNAMES = {
 }
 
 
-class Taxonomy(ABC):
+def names_given(given: str | Iterable[str], what: str) -> list[str]:
+    """The names in an argument that takes one name or several."""
+    return [given] if isinstance(given, str) else [str(name) for name in as_list(given, what)]
+
+
+class Taxonomy(Backend):
     """An immutable hierarchy of concepts. Get one from ``ontosim.load``.
 
-    A backend is a subclass that sets ``format`` and implements ``accepts`` and ``read``.
-    Wherever a method takes a concept, it takes anything that ``resolve`` does.
+    It has ``len``, ``in``, and iteration in order of id. Wherever a method takes a concept, it
+    takes anything that ``resolve`` does, and raises ``UnknownIdError`` for anything else.
+
+    A backend is a subclass that sets ``format`` and implements ``accepts`` and ``read``. All
+    queries and scores are computed from the records that ``read`` yields.
+
+    >>> import ontosim
+    >>> pets = ontosim.load({"dog": "mammal", "cat": "mammal", "mammal": "animal"})
+    >>> pets.ancestors("dog"), pets.depth("dog")
+    (('animal', 'mammal'), 2)
+    >>> pets.lowest_common_ancestors("dog", "cat")
+    ('mammal',)
     """
 
-    format: ClassVar[str]
-    """The backend's name, for ``load(format=...)``."""
-    default_relations: ClassVar[Sequence[str]] = ("is_a", "part_of")
-    is_a_relations: ClassVar[Sequence[str]] = ("is_a",)
-    """The relations that mean subsumption."""
-
-    index: Index
-    nodes: Nodes
+    graph: Graph
+    """The hierarchy as the engine holds it."""
+    _index: Index
     _chosen: tuple[int, ...]
 
-    @classmethod
-    @abstractmethod
-    def accepts(cls, source: Source) -> bool:
-        """Whether the source looks like this backend's format."""
+    def __init_subclass__(cls, **options: object) -> None:
+        """Refuse a subclass whose own answer to a query no score would agree with."""
+        super().__init_subclass__(**options)
+        queries = [name for name in vars(Taxonomy) if not name.startswith("_")]
+        for name in {*queries, "__len__", "__iter__", "__contains__"} - {"info", "search"}:
+            if inspect.getattr_static(cls, name) is not vars(Taxonomy)[name]:
+                raise PluginError(
+                    f"{cls.__name__} overrides {name}, which scoring would ignore. A backend "
+                    "states its concepts and edges only through the records that read yields."
+                )
 
-    @classmethod
-    @abstractmethod
-    def read(cls, source: Source) -> Iterable[Record]:
-        """Yield the source's records. Keyword-only parameters become options of ``load``."""
-
-    def spellings(self, text: str) -> Iterable[str]:
-        """Other ways to write an id that this backend knows of."""
-        return ()
-
-    def base_forms(self, word: str, namespace: str) -> Iterable[str]:
-        """What the word might be an inflected form of. These need not be words."""
-        return ()
-
-    def __init__(self, nodes: Nodes, index: Index, chosen: Sequence[int] | None = None) -> None:
+    def __init__(self, graph: Graph, index: Index, chosen: Sequence[int] | None = None) -> None:
         spaces = range(len(index.namespace_names)) if chosen is None else chosen
-        vars(self).update(index=index, nodes=nodes, _chosen=tuple(spaces))
+        vars(self).update(graph=graph, _index=index, _chosen=tuple(spaces))
+
+    @classmethod
+    def _of(cls, built: Bundle) -> Self:
+        index = Index(built)
+        return cls(Graph(index), index)
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("A taxonomy cannot be changed.")
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.nodes, self.index, self._chosen)
+    def __reduce__(self) -> tuple[type[Self], tuple[Graph, Index, tuple[int, ...]]]:
+        return type(self), (self.graph, self._index, self._chosen)
+
+    # OLD-BEGIN
+    @property
+    def index(self) -> Index:
+        return self._index
+
+    @property
+    def inside(self) -> Array:
+        return self.resolver.inside
+
+    @property
+    def numbers(self) -> Array:
+        return self.resolver.chosen
+
+    def number(self, concept: object) -> int:
+        return self.resolver.require(concept)
+
+    @property
+    def lexicon(self) -> Any:
+        from types import SimpleNamespace
+
+        return SimpleNamespace(concepts=self.resolver.meanings)
+
+    # OLD-END
 
     # What it is
 
     @property
     def source(self) -> str:
         """The name of the file or of the embedded snapshot."""
-        return str(self.index.meta["source"])
+        return str(self._index.meta["source"])
 
     @property
     def release(self) -> str:
         """The release that the source states, if any."""
-        return str(self.index.meta["release"])
+        return str(self._index.meta["release"])
 
     @property
     def title(self) -> str:
+        """The source and its release, as messages name them."""
         return f"{self.source} {self.release}".strip()
 
     @property
     def relations(self) -> tuple[str, ...]:
         """The relations that form the hierarchy."""
-        return tuple(self.index.meta["relations"])
+        return tuple(self._index.meta["relations"])
 
     @property
     def all_relations(self) -> tuple[str, ...]:
         """Every relation in the source."""
-        return tuple(self.index.meta["all_relations"])
+        return tuple(self._index.meta["all_relations"])
 
     @property
     def namespaces(self) -> tuple[str, ...]:
-        return tuple(self.index.namespace_names[space] for space in self._chosen)
+        """The namespaces whose concepts it has."""
+        return tuple(self._index.namespace_names[space] for space in self._chosen)
 
     @property
     def has_definitions(self) -> bool:
-        return len(self.index.arrays["definitions.text"]) > len(self.index.ids)
+        """Whether any concept has a definition. The embedded taxonomies have none."""
+        return len(self._index.arrays["definitions.text"]) > len(self._index.ids)
 
     @property
     def fingerprint(self) -> str:
         """A hash of all that was loaded, to key what is derived from it."""
-        return str(self.index.meta["fingerprint"])
-
-    @property
-    def roots(self) -> tuple[str, ...]:
-        """The concepts with nothing above them."""
-        nodes = self.nodes
-        is_root = (nodes.ancestors == nodes.members)[nodes.of_concept]
-        return self._ids(np.flatnonzero(is_root & self.inside))
+        return str(self._index.meta["fingerprint"])
 
     def info(self) -> dict[str, Any]:
-        """Release, sizes, roots, relations, and all that loading dropped from the source."""
-        sizes = np.bincount(self.index.namespace)[list(self._chosen)].tolist()
+        """Release, sizes, roots, and what became of every edge that was read.
+
+        ``relations`` counts the edges that form the hierarchy, ``dropped`` those of the same
+        relations that cannot be used, and ``unused edges`` those of the other relations.
+        """
+        meta, graph = self._index.meta, self.graph
+        sizes = np.bincount(self._index.namespace)[list(self._chosen)].tolist()
         return {
             "source": self.source,
             "format": self.format,
@@ -132,11 +168,12 @@ class Taxonomy(ABC):
             "concepts": len(self),
             "namespaces": dict(zip(self.namespaces, sizes, strict=True)),
             "roots": list(self.roots),
-            "depth": int(self.nodes.depth[self.nodes.of_concept[self.inside]].max()),
-            "cycles": int((self.nodes.members > 1).sum()),
-            "relations": dict(self.index.meta["relations"]),
-            "other relations": [r for r in self.all_relations if r not in self.relations],
-            "dropped": dict(self.index.meta["dropped"]),
+            "depth": int(graph.depth[graph.of_concept[self.resolver.chosen]].max()),
+            "cycles": meta["cycles"],
+            "relations": dict(meta["relations"]),
+            "other relations": list(meta["unused"]),
+            "unused edges": dict(meta["unused"]),
+            "dropped": dict(Counter(meta["dropped"]) + Counter(meta["dropped_links"])),
         }
 
     def __repr__(self) -> str:
@@ -144,6 +181,8 @@ class Taxonomy(ABC):
         return f"<{type(self).__name__} {self.title}: {len(self):,} concepts in {spaces}>"
 
     def _repr_html_(self) -> str:
+        from ontosim.io.markup import html_facts
+
         return html_facts(self.title, self.info())
 
     def require_same_source(self, other: Taxonomy, what: str, *, whole: bool = True) -> None:
@@ -157,142 +196,228 @@ class Taxonomy(ABC):
                 f"Cannot use the {what} of {theirs} with {mine}. Use one taxonomy for both."
             )
 
-    # Which concepts it has
+    # Other views of the same source
 
     def within(self, namespace: str | Sequence[str] | None) -> Self:
         """The same source with only these namespaces, or with all. No score changes."""
         if namespace is None:
-            return type(self)(self.nodes, self.index)
+            return self._whole if len(self._chosen) < len(self._index.namespace_names) else self
         code = {}
-        for number, group in enumerate(self.index.meta["namespaces"]):
-            for name in map(fold, [*group, self.index.namespace_names[number]]):
+        for number, group in enumerate(self._index.meta["namespaces"]):
+            for name in map(fold, [*group, self._index.namespace_names[number]]):
                 code.update(dict.fromkeys([name, *_NICKNAMES.get(name, ())], number))
-        names = [namespace] if isinstance(namespace, str) else as_list(namespace, "namespace")
+        names = names_given(namespace, "namespace")
         for wanted in names or [""]:
-            if not wanted or fold(str(wanted)) not in code:
-                choices = self.index.namespace_names
+            if not wanted or fold(wanted) not in code:
+                choices = self._index.namespace_names
                 raise unknown_name("namespace", wanted, choices, f" in {self.title}")
-        return type(self)(self.nodes, self.index, sorted({code[fold(str(n))] for n in names}))
+        return type(self)(self.graph, self._index, sorted({code[fold(name)] for name in names}))
 
     @cached_property
-    def inside(self) -> Array:
-        """For each concept of the source, whether it is in the chosen namespaces."""
-        return np.isin(self.index.namespace, self._chosen)
+    def _whole(self) -> Self:
+        return type(self)(self.graph, self._index)
 
-    @cached_property
-    def numbers(self) -> Array:
-        """The numbers that the concepts have in the whole source, in order of id."""
-        return np.flatnonzero(self.inside).astype(np.int32)
+    def with_relations(self, relations: str | Sequence[str]) -> Self:
+        """The same source and namespaces, with the hierarchy that these relations form."""
+        facts, wanted = self._index.bundle, sorted(names_given(relations, "relations"))
 
-    @cached_property
-    def resolver(self) -> Resolver:
-        return Resolver(self.index, self.inside, self.title, self.spellings)
+        def build() -> Bundle:
+            from ontosim.taxonomy.build import build_index
+
+            is_a = set(facts.meta["is_a"]) - set(facts.meta["mapped"])
+            return build_index(facts, wanted, facts.meta["defaults"], is_a)
+
+        # What came from memory, or was loaded without the cache, is not written to disk.
+        key = [FORMAT, self.title, self.fingerprint, wanted]
+        other = self._of(cached(self.source, key, build) if facts.meta.get("stored") else build())
+        return other if self is self.within(None) else other.within(self.namespaces)
+
+    # Which concepts it has
 
     def __len__(self) -> int:
-        return len(self.numbers)
+        return len(self.resolver.chosen)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._ids(self.numbers))
+        return iter(self._ids(self.resolver.chosen))
 
     def __contains__(self, concept: object) -> bool:
         return self.resolver.number(concept) >= 0
 
-    def number(self, concept: object) -> int:
-        """The concept's place in ``within(None)``."""
-        return int(self.resolver.numbers([concept])[0])
-
     def resolve(self, concept: object) -> str:
         """The id meant by an id, alias, IRI, replaced id, unique label, ``Term`` or ``Synset``."""
-        return self.index.ids[self.number(concept)]
+        return self._index.ids[self.resolver.require(concept)]
 
     def search(self, text: str, limit: int | None = None) -> list[str]:
         """The concepts with the text in their id, label or a synonym: exact matches first."""
-        index, wanted = self.index, fold(text)
-        rank: dict[int, tuple[bool, int, int]] = {}
-        everyone = np.arange(len(index.ids))
-        columns = [(index.labels, everyone), (index.synonyms.strings, index.synonyms.owners)]
-        for kind, (names, owners) in enumerate([*columns, (index.ids, everyone)]):
-            for name, owner in zip(names, owners.tolist(), strict=True):
-                if self.inside[owner] and wanted in (folded := fold(name)):
-                    score = (folded != wanted, kind, len(folded))
-                    rank[owner] = min(score, rank.get(owner, score))
-        return index.ids.take(sorted(rank, key=lambda owner: (rank[owner], owner))[:limit])
+        return self.resolver.ids(self.resolver.search(text)[:limit])
 
-    def _ids(self, numbers: Array) -> tuple[str, ...]:
-        return tuple(self.index.ids.take(numbers))
+    def senses(self, word: str, *, inflected: bool = True) -> list[Sense]:
+        """The meanings of a word, commonest first within a namespace. Case does not count."""
+        return self.resolver.senses(word, inflected)
 
-    # One concept
+    @property
+    def roots(self) -> tuple[str, ...]:
+        """The concepts with nothing above them."""
+        return self._where(self.graph.depth == self.graph.root_depth)
+
+    @property
+    def leaves(self) -> tuple[str, ...]:
+        """The concepts with nothing below them."""
+        return self._where(self.graph.is_leaf)
+
+    def _where(self, by_node: Array) -> tuple[str, ...]:
+        return self._ids(np.flatnonzero(by_node[self.graph.of_concept] & self.resolver.inside))
+
+    def _ids(self, numbers: Array | list[int]) -> tuple[str, ...]:
+        return tuple(self._index.ids.take(numbers))
+
+    # Facts about a concept
 
     def label(self, concept: object) -> str:
         """The concept's name, or its id if it has none."""
-        return self.labels([self.number(concept)])[0]
-
-    def labels(self, numbers: Array | list[int]) -> list[str]:
-        """``label`` for many concepts, given by number."""
-        both = zip(self.index.labels.take(numbers), self.index.ids.take(numbers), strict=True)
-        return [label or id for label, id in both]
+        return self.resolver.label(self.resolver.require(concept))
 
     def synonyms(self, concept: object) -> tuple[str, ...]:
         """The concept's names apart from its label."""
-        return self.index.synonyms[self.number(concept)]
+        return self._index.synonyms[self.resolver.require(concept)]
 
     def definition(self, concept: object) -> str:
-        return self.index.definitions[self.number(concept)]
+        """What the concept means, or ``""`` if the source does not say."""
+        return self._index.definitions[self.resolver.require(concept)]
 
     def examples(self, concept: object) -> tuple[str, ...]:
-        return self.index.examples[self.number(concept)]
+        """Sentences that use the concept, as a wordnet gives them."""
+        return self._index.examples[self.resolver.require(concept)]
 
     def namespace(self, concept: object) -> str:
-        return str(self.index.namespace_names[self.index.namespace[self.number(concept)]])
+        """The one of ``namespaces`` that the concept is in."""
+        space = self._index.namespace[self.resolver.require(concept)]
+        return str(self._index.namespace_names[space])
 
     def category(self, concept: object) -> str:
         """A coarse class, such as WordNet's lexicographer file ``noun.animal``."""
-        code = self.index.arrays["category"][self.number(concept)]
-        return str(self.index.meta["categories"][code])
+        code = self._index.arrays["category"][self.resolver.require(concept)]
+        return str(self._index.meta["categories"][code])
+
+    # A concept's place in the hierarchy. Ids come sorted.
 
     def parents(self, concept: object) -> tuple[str, ...]:
-        return self._ids(self.index.parents[self.number(concept)])
+        """The concepts one edge above this one."""
+        return self._ids(_row(self._index.parents, self.resolver.require(concept)))
 
     def children(self, concept: object) -> tuple[str, ...]:
-        return self._ids(self.index.children[self.number(concept)])
+        """The concepts one edge below this one."""
+        return self._ids(_row(self._index.children, self.resolver.require(concept)))
+
+    def equivalents(self, concept: object) -> tuple[str, ...]:
+        """The other concepts that a mapping or a cycle makes equivalent to this one."""
+        number = self.resolver.require(concept)
+        return self._concepts([self._node(number)], without=number)
 
     def ancestors(self, concept: object, *, include_self: bool = False) -> tuple[str, ...]:
-        number = self.number(concept)
-        above = self.nodes.closure[self.nodes.of_concept[number]]
-        return self._members(above, -1 if include_self else number)
+        """The concepts above this one, by any route, and its equivalents."""
+        number = self.resolver.require(concept)
+        return self._concepts(self._above(number), without=None if include_self else number)
 
     def descendants(self, concept: object, *, include_self: bool = False) -> tuple[str, ...]:
-        number, closure = self.number(concept), self.nodes.closure
-        places = np.flatnonzero(closure.items == self.nodes.of_concept[number])
-        below = closure.bounds.searchsorted(places, "right") - 1
-        return self._members(below, -1 if include_self else number)
+        """The concepts below this one, by any route, and its equivalents."""
+        number = self.resolver.require(concept)
+        below = self.graph.below(self._node(number))
+        return self._concepts(below, without=None if include_self else number)
 
-    def _members(self, nodes: Array, without: int) -> tuple[str, ...]:
-        numbers = np.sort(self.nodes.concepts.take(nodes).items)
-        return self._ids(numbers[numbers != without])
+    def depth(self, concept: object) -> int:
+        """The edges on the longest route up to a root, which has depth 0."""
+        node = self._node(self.resolver.require(concept))
+        return int(self.graph.depth[node] - self.graph.root_depth[node])
+
+    def common_ancestors(self, a: object, b: object) -> tuple[str, ...]:
+        """The concepts above both. Here a concept counts as its own ancestor."""
+        return self._concepts(list(self._common(a, b)))
+
+    def lowest_common_ancestors(self, a: object, b: object) -> tuple[str, ...]:
+        """The common ancestors that have no other below them."""
+        common = self._common(a, b)
+        higher = {parent for node in common for parent in _row(self.graph.parents, node)}
+        return self._concepts(list(common - higher))
+
+    def _node(self, number: int) -> int:
+        return self.graph.of_concept.item(number)  # type: ignore[no-any-return]
+
+    def _above(self, number: int) -> list[int]:
+        return _row(self.graph.closure, self._node(number))
+
+    def _common(self, a: object, b: object) -> set[int]:
+        first, second = self.resolver.numbers([a, b]).tolist()
+        return set(self._above(first)).intersection(self._above(second))
+
+    def _concepts(self, nodes: list[int], without: int | None = None) -> tuple[str, ...]:
+        numbers = self.graph.concepts_in(nodes)
+        if without is not None:
+            numbers.remove(without)
+        return self._ids(numbers)
+
+    # Edges of any relation
+
+    def edges(self, concept: object) -> tuple[Edge, ...]:
+        """The edges of the hierarchy that start at this concept, mappings included."""
+        index, number = self._index, self.resolver.require(concept)
+        followed, relation = index.arrays["link_followed"], index.arrays["link_relation"]
+        names = self.all_relations
+        return tuple(
+            Edge(index.ids[number], index.ids[index.links.items[at]], names[relation[at]])
+            for at in range(*index.links.bounds[number : number + 2])
+            if followed[at]
+        )
 
     def related(self, concept: object, relation: str) -> tuple[str, ...]:
         """The concepts that any relation of the source leads to, in any namespace."""
-        places = self.index.links.positions(np.array([self.number(concept)]))
-        chosen = self.index.arrays["link_relation"][places] == self._relation_code(relation)
-        return self._ids(self.index.links.items[places[chosen]])
-
-    def links(self, relation: str) -> tuple[Array, Array]:
-        """All edges of one relation in the source, as the numbers of their two ends."""
-        chosen = self.index.arrays["link_relation"] == self._relation_code(relation)
-        return self.index.links.owners[chosen], self.index.links.items[chosen]
+        links, number = self._index.links, self.resolver.require(concept)
+        own = slice(*links.bounds[number : number + 2])
+        wanted = self._index.arrays["link_relation"][own] == self._relation_code(relation)
+        return self._ids(links.items[own][wanted])
 
     def _relation_code(self, relation: str) -> int:
         if relation not in self.all_relations:
             raise unknown_name("relation", relation, self.all_relations, f" in {self.title}")
         return self.all_relations.index(relation)
 
-    # Words
+    # All concepts at once, in the order of ``list(taxonomy)``
 
-    def senses(self, word: str, *, inflected: bool = True) -> list[Sense]:
-        """The meanings of a word, commonest first within a namespace. Case does not count."""
-        return self.lexicon.senses(word, inflected)
+    def labels(self, concepts: Iterable[object] | None = None) -> list[str]:
+        """The labels of all concepts, of some ids, or of integer places in ``list(taxonomy)``."""
+        chosen = self.resolver.chosen
+        if concepts is None:
+            return self.resolver.labels(chosen)
+        given = as_list(concepts, "concepts")
+        if not all(isinstance(item, int | np.integer) for item in given):
+            return self.resolver.labels(self.resolver.numbers(given))
+        places = np.array(given, np.int64)
+        if len(outside := places[(places < 0) | (places >= len(chosen))]):
+            raise OntosimError(
+                f"{outside[0]} is no place among {len(chosen):,} concepts. Give ids as strings."
+            )
+        return self.resolver.labels(chosen[places])
+
+    def links(self, relation: str) -> tuple[Array, Array]:
+        """Where one relation's edges start and where they end, as places in ``list(taxonomy)``."""
+        inside, links = self.resolver.inside, self._index.links
+        own = self._index.arrays["link_relation"] == self._relation_code(relation)
+        starts, ends = links.owners[own], links.items[own]
+        kept, place = inside[starts] & inside[ends], inside.cumsum() - 1
+        return place[starts[kept]], place[ends[kept]]
 
     @cached_property
-    def lexicon(self) -> Lexicon:
-        return Lexicon(self.index, self.inside, self._chosen, self.base_forms)
+    def nodes(self) -> Nodes:
+        """Depths, sizes and sums over the hierarchy as arrays, for IC providers."""
+        return Nodes(self._index)
+
+    @cached_property
+    def resolver(self) -> Resolver:
+        """Translates between texts and the numbers by which the engine knows concepts."""
+        return Resolver(self._index, self._chosen, self.title, self)
+
+
+def _row(lists: Ragged, row: int) -> list[int]:
+    """One list as Python's own integers, which is quicker than any array for a few items."""
+    bounds = lists.bounds
+    return lists.items[bounds.item(row) : bounds.item(row + 1)].tolist()  # type: ignore[no-any-return]

@@ -15,17 +15,22 @@ from ontosim.taxonomy.base import Taxonomy
 
 @dataclass(frozen=True, eq=False, repr=False)
 class InformationContent:
-    """The IC of every concept of a taxonomy. Get one from ``ontosim.information_content``."""
+    """The IC of every concept of a taxonomy. Get one from ``ontosim.information_content``.
+
+    ``ic[concept]`` takes any spelling of an id. Iteration gives the ids.
+    """
 
     taxonomy: Taxonomy
     by_node: Array
+    """The engine's form of ``values``: one for each node of ``taxonomy.graph``."""
     provider: str
     nats: bool
     """Whether the values are -ln of a probability."""
     parameters: Mapping[str, Any] = field(default_factory=dict)
 
     def __getitem__(self, concept: object) -> float:
-        return float(self.by_node[self.taxonomy.nodes.of_concept[self.taxonomy.number(concept)]])
+        number = self.taxonomy.resolver.require(concept)
+        return float(self.by_node[self.taxonomy.graph.of_concept[number]])
 
     def __contains__(self, concept: object) -> bool:
         return concept in self.taxonomy
@@ -37,26 +42,27 @@ class InformationContent:
         return len(self.taxonomy)
 
     def items(self) -> Iterator[tuple[str, float]]:
+        """Each id with its IC."""
         return zip(self, self.values.tolist(), strict=True)
 
     @cached_property
     def values(self) -> Array:
-        """One value per concept, in the taxonomy's order."""
-        values = self.by_node[self.taxonomy.nodes.of_concept[self.taxonomy.numbers]]
+        """One value per concept, in the order of ``list(taxonomy)``."""
+        values = self.by_node[self.taxonomy.graph.of_concept[self.taxonomy.resolver.chosen]]
         values.flags.writeable = False
         return values
 
     @cached_property
     def largest(self) -> Array:
         """For each node, the largest IC in its namespace."""
-        return self.taxonomy.nodes.namespace_max(self.by_node)
+        return self.taxonomy.graph.namespace_max(self.by_node)
 
     @cached_property
     def in_nats(self) -> Array:
         """-ln of each node's probability. Other scales are stretched to run from 0 to ln N."""
         if self.nats:
             return self.by_node
-        scale = np.log(self.taxonomy.nodes.namespace_size)
+        scale = np.log(self.taxonomy.graph.namespace_size)
         return self.by_node * scale / np.where(self.largest > 0, self.largest, 1)
 
     def __repr__(self) -> str:

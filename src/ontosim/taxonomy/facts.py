@@ -1,18 +1,24 @@
-"""Turning a backend's records into columns, with concepts numbered in order of id."""
+"""Turning a backend's records into columns, with concepts numbered in order of id.
 
+Records are taken apart as they arrive, since millions of them would not fit in memory.
+"""
+
+from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Collection, Iterable, Iterator
 
 import numpy as np
 
 from ontosim.arrays import Array
 from ontosim.arrays.bundle import Bundle
-from ontosim.arrays.ragged import offsets
-from ontosim.arrays.strings import ends_of, fold, hashes_of, pack
+from ontosim.arrays.strings import fold, pack
 from ontosim.errors import FileError, PluginError
+from ontosim.taxonomy.index import Index, searchable
+from ontosim.taxonomy.links import Links, relation_key
+from ontosim.taxonomy.mappings import StatedMappings
 from ontosim.taxonomy.records import (
     Concept,
+    ConceptMapping,
     Edge,
     Header,
     Inflection,
@@ -21,147 +27,298 @@ from ontosim.taxonomy.records import (
     Sense,
     Skipped,
 )
+from ontosim.taxonomy.spellings import local_id
 
-_KINDS = (Concept, Edge, Header, Inflection, Obsolete, Sense, Skipped)
-_SEARCHED = ("ids", "labels", "synonyms", "aliases", "obsolete", "words", "keys", "forms")
-
-
-def collect(records: Iterable[Record], source: str) -> Bundle:
-    """Everything that the source states, before a hierarchy is chosen from it."""
-    by_kind: dict[type, list[Any]] = {kind: [] for kind in _KINDS}
-    for record in records:
-        if type(record) not in by_kind:
-            raise PluginError(f"The backend of {source} yielded {record!r}, which is no record.")
-        by_kind[type(record)].append(record)
-    obsolete = _merged(by_kind[Obsolete])
-    declared = _merged(by_kind[Concept])
-    concepts: list[Concept] = [declared[id] for id in sorted(declared) if id not in obsolete]
-    if not concepts:
-        raise FileError(f"{source} declares no concepts. Is it the right file?")
-    number = {concept.id: i for i, concept in enumerate(concepts)}
-
-    dropped: Counter[str] = Counter({"obsolete concepts": len(obsolete)})
-    for skipped in by_kind[Skipped]:
-        dropped[skipped.reason] += skipped.number
-    headers: list[Header] = by_kind[Header]
-    meta: dict[str, Any] = {
-        "source": source,
-        "release": " + ".join(dict.fromkeys(h.release for h in headers if h.release)),
-        "prefixes": {prefix: iri for h in headers for prefix, iri in h.prefixes.items()},
-        "dropped": dict(dropped),
-    }
-    arrays = {
-        "ids.text": pack(number),
-        "labels.text": pack(concept.label for concept in concepts),
-        "definitions.text": pack(concept.definition for concept in concepts),
-        **_lists("synonyms", [concept.synonyms for concept in concepts]),
-        **_lists("examples", [concept.examples for concept in concepts]),
-        **_lists("aliases", [concept.aliases for concept in concepts]),
-        **_retired(list(obsolete.values())),
-        **_lexicon([s for s in by_kind[Sense] if s.concept in number], by_kind[Inflection], number),
-    }
-    meta["declared_namespaces"], arrays["namespace"] = _coded([c.namespace for c in concepts])
-    meta["categories"], arrays["category"] = _coded([c.category for c in concepts])
-    meta["all_relations"], meta["loose_edges"], links = _links(
-        by_kind[Edge], concepts, number, obsolete
-    )
-    return Bundle(meta, arrays | links)
+_LIST_FIELDS = ("synonyms", "aliases", "examples", "names", "replaced_by", "consider", "symmetric")
+_CONCEPT_LISTS = _LIST_FIELDS[:4]
+_NO_TEXTS = ()
+_MOST_SOURCES = 63
+"""The sources that declare a concept are the bits of one number."""
 
 
-def _merged(records: list[Any]) -> dict[str, Any]:
-    """One record per id: the first text given for each field, and all items of each list."""
-    merged: dict[str, Any] = {}
-    for record in records:
-        if (first := merged.get(record.id)) is not None:
-            fields = zip(first, record, strict=True)
-            record = record._make(
-                (old or new) if isinstance(old, str) else (*old, *new) for old, new in fields
+def collect(
+    sources: Iterable[Iterable[Record]], name: str, relations: Collection[str] = ()
+) -> Bundle:
+    """Everything that the sources state, before a hierarchy is chosen from it.
+
+    ``relations`` decides only about the concepts that exist ``only_with`` one of them.
+    """
+    collector = _Collector(name, relations)
+    for number, records in enumerate(sources):
+        collector.read(records, number)
+    return collector.facts()
+
+
+def records_of(facts: Bundle) -> Iterator[Record]:
+    """The records of an embedded taxonomy, so that it can be loaded together with files."""
+    index, meta, arrays = Index(searchable(facts)), facts.meta, facts.arrays
+    ids = index.ids.all
+    yield Header(meta["release"], dict(meta["prefixes"]), meta["symmetric"])
+    for number, id in enumerate(ids):
+        yield Concept(
+            id,
+            index.labels[number],
+            meta["declared_namespaces"][arrays["namespace"][number]],
+            synonyms=index.synonyms[number],
+            aliases=index.aliases[number],
+            category=meta["categories"][arrays["category"][number]],
+            names=index.names[number],
+        )
+    links = zip(index.links.owners, index.links.items, arrays["link_relation"], strict=True)
+    for child, parent, relation in links:
+        yield Edge(ids[child], ids[parent], meta["all_relations"][relation])
+    for row, id in enumerate(index.obsolete):
+        yield Obsolete(id, index.replaced_by[row], index.consider[row])
+    senses = index.words, arrays["sense_concept"], index.keys, arrays["sense_frequency"].tolist()
+    for word, concept, key, frequency in zip(*senses, strict=True):
+        yield Sense(word, ids[concept], key, frequency)
+    yield from map(Inflection, index.forms, index.form_words, index.form_namespaces)
+
+
+class _Collector:
+    """Gives each id a slot when it is first met, and keeps a column for each field by slot."""
+
+    def __init__(self, name: str, relations: Collection[str]) -> None:
+        self._name, self._followed = name, set(map(relation_key, relations))
+        self._slots: dict[str, int] = {}
+        self._declared_by = array("q")
+        self._labels: list[str] = []
+        self._definitions: list[str] = []
+        self._namespaces: list[str] = []
+        self._categories: list[str] = []
+        self._lists = {field: (array("i"), list[str]()) for field in _CONCEPT_LISTS}
+        """For each field, the slots and the texts of all its items."""
+        self._edges: dict[str, array[int]] = defaultdict(lambda: array("i"))
+        """For each relation, the slots of children and parents in turn."""
+        self._shared: dict[str, str] = {}
+        """One copy of each namespace and category."""
+        self._obsolete: dict[str, Obsolete] = {}
+        self._senses: list[Sense] = []
+        self._inflections: list[Inflection] = []
+        self._headers: list[Header] = []
+        self._mappings = StatedMappings()
+        self._dropped: Counter[str] = Counter()
+        self._awaited: set[str] = set()
+        """The relations that would bring more concepts."""
+
+    def read(self, records: Iterable[Record], source: int) -> None:
+        """Take in the records of one source."""
+        headers, mappings, bit = [], [], 1 << source % _MOST_SOURCES
+        for record in records:
+            if type(record) is Edge:
+                child, parent, relation = record
+                if not type(child) is type(parent) is type(relation) is str:
+                    self._check(record)
+                self._edges[relation].extend((self._slot(child), self._slot(parent)))
+                continue
+            self._check(record)
+            match record:
+                case Concept():
+                    self._declare(record, bit)
+                case Obsolete():
+                    self._retire(record)
+                case Sense():
+                    self._senses.append(record)
+                case Inflection():
+                    self._inflections.append(record)
+                case ConceptMapping():
+                    mappings.append(record)
+                case Header():
+                    headers.append(record)
+                case Skipped():
+                    self._dropped[record.reason] += record.number
+        self._headers += headers
+        self._mappings.add(mappings, headers)
+
+    def _check(self, record: Record) -> None:
+        """Refuse what would be misread: a string for a list, or anything else for a string."""
+        if type(record) not in _TEXT_PLACES:
+            raise PluginError(
+                f"The backend of {self._name} yielded {record!r}, which is no record."
             )
-        merged[record.id] = record
-    return merged
+        for place in _TEXT_PLACES[type(record)]:
+            if not isinstance(record[place], str):
+                raise self._wrong(record, place, "a string")
+        for place in _LIST_PLACES[type(record)]:
+            if (texts := record[place]) is not _NO_TEXTS and not _is_list_of_texts(texts):
+                raise self._wrong(record, place, "a list of strings")
+
+    def _wrong(self, record: Record, place: int, expected: str) -> PluginError:
+        return PluginError(
+            f"The backend of {self._name} yielded {type(record).__name__}({record[0]!r}, ...) with "
+            f"{record._fields[place]}={record[place]!r:.80}, which must be {expected}."
+        )
+
+    def _slot(self, id: str) -> int:
+        slot = self._slots.get(id)
+        if slot is None:
+            slot = self._slots[id] = len(self._slots)
+            self._declared_by.append(0)
+            self._labels.append("")
+            self._definitions.append("")
+            self._namespaces.append("")
+            self._categories.append("")
+        return slot
+
+    def _declare(self, concept: Concept, source_bit: int) -> None:
+        """Of several declarations keep the first text for each field, and all items of a list."""
+        id, label, namespace, synonyms, definition, aliases, examples, category, names, _ = concept
+        if concept.only_with and not self._followed & {relation_key(concept.only_with), "all"}:
+            self._awaited.add(concept.only_with)
+            return
+        slot, shared = self._slot(id), self._shared.setdefault
+        self._declared_by[slot] |= source_bit
+        self._labels[slot] = self._labels[slot] or label
+        self._definitions[slot] = self._definitions[slot] or definition
+        self._namespaces[slot] = self._namespaces[slot] or shared(namespace, namespace)
+        self._categories[slot] = self._categories[slot] or shared(category, category)
+        lists = synonyms, aliases, examples, names
+        for (owners, texts), given in zip(self._lists.values(), lists, strict=True):
+            if len(given):
+                owners.extend([slot] * len(given))
+                texts.extend(given)
+
+    def _retire(self, record: Obsolete) -> None:
+        if (first := self._obsolete.get(record.id)) is not None:
+            lists = ([*old, *new] for old, new in zip(first[1:], record[1:], strict=True))
+            record = Obsolete(record.id, *lists)
+        self._obsolete[record.id] = record
+
+    def facts(self) -> Bundle:
+        slots, declared_by = self._slots, np.array(self._declared_by)
+        retired = np.zeros(len(slots), bool)
+        retired[[slots[id] for id in self._obsolete if id in slots]] = True
+        live = (declared_by != 0) & ~retired
+        ids = sorted(id for id, is_live in zip(slots, live.tolist(), strict=True) if is_live)
+        if not ids:
+            self._mappings.refuse_alone(self._name)
+            raise FileError(f"{self._name} declares no concepts. Is it the right file?")
+        order = np.fromiter(map(slots.__getitem__, ids), np.int32, len(ids))
+        number = np.full(len(slots), -1, np.int32)
+        number[order] = np.arange(len(ids))
+
+        def in_order(column: list[str]) -> Iterator[str]:
+            return map(column.__getitem__, order.data)
+
+        headers = self._headers
+        namespaces, namespace = _coded(list(in_order(self._namespaces)))
+        categories, category = _coded(list(in_order(self._categories)))
+        meta = {
+            "source": self._name,
+            "release": " + ".join(dict.fromkeys(h.release for h in headers if h.release)),
+            "prefixes": sorted({pair for h in headers for pair in h.prefixes.items()}),
+            "symmetric": sorted({relation for h in headers for relation in h.symmetric}),
+            "awaited": sorted(self._awaited),
+            "declared_namespaces": namespaces,
+            "categories": categories,
+            "main_source": _lowest_bit(int(np.bitwise_or.reduce(declared_by))),
+        }
+        arrays = {
+            "ids.text": pack(ids),
+            "local_ids.text": pack(local_id(id) if "://" in id else "" for id in ids),
+            "labels.text": pack(in_order(self._labels)),
+            "definitions.text": pack(in_order(self._definitions)),
+            "namespace": namespace,
+            "category": category,
+            **_retired(self._obsolete.values()),
+            **self._lexicon(number),
+        }
+        for field, (owners, texts) in self._lists.items():
+            arrays |= _grouped(field, number[np.array(owners)], texts, len(ids))
+
+        links = Links(len(ids))
+        parent_number = self._with_aliases(number)
+        for relation, ends in self._edges.items():
+            child, parent = np.array(ends).reshape(-1, 2).T
+            links.add_edges(
+                relation, number[child], parent_number[parent], retired[child], retired[parent]
+            )
+        if self._mappings:
+            index = Index(searchable(Bundle(meta, arrays | Links(len(ids)).columns().arrays)))
+            arrays["vocabularies"] = self._mappings.resolve(index, declared_by[order], links)
+        linked = links.columns()
+        dropped = {"obsolete concepts": len(self._obsolete), **self._dropped}
+        return Bundle(meta | linked.meta | {"dropped": dropped}, arrays | linked.arrays)
+
+    def _with_aliases(self, number: Array) -> Array:
+        """Each slot's concept, where an edge may also lead to an alias."""
+        number = number.copy()
+        owners, aliases = self._lists["aliases"]
+        for owner, alias in zip(owners, aliases, strict=True):
+            if (slot := self._slots.get(alias)) is not None and number[slot] < 0:
+                number[slot] = number[owner]
+        return number
+
+    def _lexicon(self, number: Array) -> dict[str, Array]:
+        slots = self._slots
+        senses = [s for s in self._senses if s.concept in slots and number[slots[s.concept]] >= 0]
+        senses.sort(key=lambda sense: fold(sense.word))  # Stable: a word keeps its sense order.
+        inflections = sorted(self._inflections)
+        return {
+            "words.text": pack(fold(sense.word) for sense in senses),
+            "keys.text": pack(sense.key for sense in senses),
+            "sense_concept": number[[slots[sense.concept] for sense in senses]],
+            "sense_frequency": np.array([sense.frequency for sense in senses], np.int32),
+            "forms.text": pack(row.form for row in inflections),
+            "form_words.text": pack(row.word for row in inflections),
+            "form_namespaces.text": pack(row.namespace for row in inflections),
+        }
+
+
+_KINDS = (Concept, ConceptMapping, Edge, Header, Inflection, Obsolete, Sense, Skipped)
+_TEXT_PLACES = {
+    kind: [place for place, hint in enumerate(kind.__annotations__.values()) if hint is str]
+    for kind in _KINDS
+}
+_LIST_PLACES = {
+    kind: [place for place, field in enumerate(kind._fields) if field in _LIST_FIELDS]
+    for kind in _KINDS
+}
+
+
+def _is_list_of_texts(value: object) -> bool:
+    if isinstance(value, str):
+        return not value
+    return isinstance(value, Collection) and all(isinstance(text, str) for text in value)
+
+
+def _lowest_bit(bits: int) -> int:
+    return (bits & -bits).bit_length() - 1
 
 
 def _coded(names: list[str]) -> tuple[list[str], Array]:
     choices = sorted(set(names))
-    code = {name: i for i, name in enumerate(choices)}
-    return choices, np.array([code[name] for name in names], np.int32)
+    code = {name: place for place, name in enumerate(choices)}
+    return choices, np.fromiter(map(code.__getitem__, names), np.int32, len(names))
 
 
-def _lists(name: str, lists: Sequence[Sequence[str]]) -> dict[str, Array]:
-    lists = [list(dict.fromkeys(filter(None, texts))) if texts else () for texts in lists]
-    return {
-        f"{name}.text": pack(text for texts in lists for text in texts),
-        f"{name}.sizes": np.array([len(texts) for texts in lists], np.int32),
-    }
+def _grouped(column: str, rows: Array, texts: list[str], count: int) -> dict[str, Array]:
+    """The distinct texts of each of ``count`` rows. Those of row -1 are left out."""
+    sizes = np.zeros(count, np.int32)
+
+    def distinct() -> Iterator[str]:
+        row_of, size_of, last, seen = rows.data, sizes.data, -1, {""}
+        for place in np.argsort(rows, kind="stable").data:
+            row, text = row_of[place], texts[place]
+            if row != last:
+                last, seen = row, {""}
+            if row >= 0 and text not in seen:
+                seen.add(text)
+                size_of[row] += 1
+                yield text
+
+    return {f"{column}.text": pack(distinct()), f"{column}.sizes": sizes}
 
 
-def _retired(obsolete: list[Obsolete]) -> dict[str, Array]:
+def _retired(obsolete: Iterable[Obsolete]) -> dict[str, Array]:
     """An alias of an obsolete id shares its fate."""
     rows = sorted(
         ((id, record) for record in obsolete for id in {record.id, *record.aliases}),
         key=lambda row: (row[0], row[1].id),
     )
-    return {
-        "obsolete.text": pack(id for id, _ in rows),
-        **_lists("replaced_by", [sorted(record.replaced_by) for _, record in rows]),
-        **_lists("consider", [sorted(record.consider) for _, record in rows]),
-    }
-
-
-def _lexicon(
-    senses: list[Sense], inflections: list[Inflection], number: dict[str, int]
-) -> dict[str, Array]:
-    senses.sort(key=lambda sense: fold(sense.word))  # Stable, so each word keeps its sense order.
-    inflections.sort()
-    return {
-        "words.text": pack(fold(sense.word) for sense in senses),
-        "keys.text": pack(sense.key for sense in senses),
-        "sense_concept": np.array([number[sense.concept] for sense in senses], np.int32),
-        "sense_frequency": np.array([sense.frequency for sense in senses], np.int32),
-        "forms.text": pack(row.form for row in inflections),
-        "form_words.text": pack(row.word for row in inflections),
-        "form_namespaces.text": pack(row.namespace for row in inflections),
-    }
-
-
-def _links(
-    edges: list[Edge], concepts: list[Concept], number: dict[str, int], obsolete: dict[str, Any]
-) -> tuple[list[str], dict[str, Counter[str]], dict[str, Array]]:
-    """The relations' names, the edges left out of each, and the others sorted by child."""
-    known = {alias: i for i, concept in enumerate(concepts) for alias in concept.aliases} | number
-    loose: dict[str, Counter[str]] = defaultdict(Counter)
-    kept = []
-    for child, parent, relation in set(edges):
-        ends = number.get(child), known.get(parent)
-        if ends[0] is not None and ends[1] is not None and ends[0] != ends[1]:
-            kept.append((*ends, relation))
-        elif child in obsolete:
-            continue
-        elif None not in ends:
-            loose[relation]["self-loops"] += 1
-        else:
-            kind = "obsolete" if parent in obsolete else "undeclared"
-            loose[relation][f"edges to {kind} ids"] += 1
-    names = sorted({relation for *_, relation in kept} | loose.keys())
-    code = {name: i for i, name in enumerate(names)}
-    table = np.array([(c, code[r], p) for c, p, r in set(kept)], np.int32).reshape(-1, 3)
-    table = table[np.lexsort(table.T[::-1])]
-    arrays = {
-        "links.sizes": np.bincount(table[:, 0], minlength=len(concepts)).astype(np.int32),
-        "link_relation": table[:, 1].copy(),
-        "link_target": table[:, 2].copy(),
-    }
-    return names, dict(sorted(loose.items())), arrays
-
-
-def searchable(facts: Bundle) -> dict[str, Array]:
-    """The columns that follow from the facts and make look-ups quick."""
-    derived = {}
-    for name, array in facts.arrays.items():
-        column, _, part = name.partition(".")
-        if part == "sizes":
-            derived[f"{column}.bounds"] = offsets(array)
-        elif part == "text":
-            derived[f"{column}.ends"] = ends_of(array)
-            derived[f"{column}.hashes"] = hashes_of(array if column in _SEARCHED else array[:0])
-    return derived
+    arrays = {"obsolete.text": pack(id for id, _ in rows)}
+    for field in ("replaced_by", "consider"):
+        lists = [sorted(getattr(record, field)) for _, record in rows]
+        owners = np.arange(len(rows)).repeat([len(texts) for texts in lists])
+        arrays |= _grouped(field, owners, [text for texts in lists for text in texts], len(rows))
+    return arrays

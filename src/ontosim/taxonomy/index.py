@@ -1,5 +1,6 @@
-"""Typed access to the columns of a taxonomy."""
+"""Typed access to the columns of a taxonomy. Nothing outside this folder reads them."""
 
+from bisect import bisect_right
 from functools import cached_property
 
 import numpy as np
@@ -7,11 +8,27 @@ import numpy as np
 from ontosim.arrays import Array
 from ontosim.arrays.bulk_lookup import BulkLookup
 from ontosim.arrays.bundle import Bundle
-from ontosim.arrays.ragged import Ragged
-from ontosim.arrays.strings import Strings
+from ontosim.arrays.ragged import Ragged, offsets
+from ontosim.arrays.strings import Strings, hashes_of, starts_of
 
-FORMAT = 2
+FORMAT = 3
 """Raise this when the columns or the rules that fill them change: it is part of the cache key."""
+
+_NEVER_SEARCHED = ("definitions", "examples", "replaced_by", "consider")
+
+
+def searchable(facts: Bundle) -> Bundle:
+    """The facts with the columns that follow from them and make look-ups quick."""
+    arrays = dict(facts.arrays)
+    for name, array in facts.arrays.items():
+        column, _, part = name.partition(".")
+        if part == "sizes" and f"{column}.bounds" not in arrays:
+            arrays[f"{column}.bounds"] = offsets(array).astype(np.int32)
+        elif part == "text" and f"{column}.starts" not in arrays:
+            arrays[f"{column}.starts"] = starts = starts_of(array)
+            searched = starts[:1] if column in _NEVER_SEARCHED else starts
+            arrays[f"{column}.hashes"] = hashes_of(array, searched)
+    return Bundle(facts.meta, arrays)
 
 
 class TextLists:
@@ -25,12 +42,20 @@ class TextLists:
 
     @property
     def owners(self) -> Array:
+        """For each string, its row."""
         return np.arange(len(self.bounds) - 1).repeat(np.diff(self.bounds))
 
     def find(self, text: str) -> list[int]:
-        """The rows that list this text, ignoring case."""
-        rows = self.bounds.searchsorted(self.strings.find(text), "right") - 1
-        return list(dict.fromkeys(rows.tolist()))
+        """The rows that list this text, as ``Strings.find`` compares it."""
+        return self._rows(self.strings.find(text))
+
+    def best(self, text: str) -> list[int]:
+        """The rows that list this text, as ``Strings.best`` compares it."""
+        return self._rows(self.strings.best(text))
+
+    def _rows(self, places: list[int]) -> list[int]:
+        bounds = self.bounds.data
+        return list(dict.fromkeys(bisect_right(bounds, place) - 1 for place in places))
 
 
 class Index:
@@ -39,9 +64,11 @@ class Index:
     def __init__(self, bundle: Bundle) -> None:
         self.bundle, self.meta, self.arrays = bundle, bundle.meta, bundle.arrays
         self.ids = self.strings("ids")
+        self.local_ids = self.strings("local_ids")
         self.labels = self.strings("labels")
         self.definitions = self.strings("definitions")
         self.synonyms = self._lists("synonyms")
+        self.names = self._lists("names")
         self.examples = self._lists("examples")
         self.aliases = self._lists("aliases")
         self.obsolete = self.strings("obsolete")
@@ -49,13 +76,16 @@ class Index:
         self.consider = self._lists("consider")
         self.words = self.strings("words")
         self.keys = self.strings("keys")
+        self.forms = self.strings("forms")
+        self.form_words = self.strings("form_words")
+        self.form_namespaces = self.strings("form_namespaces")
         self.links = Ragged(self.arrays["links.bounds"], self.arrays["link_target"])
 
     def __reduce__(self) -> tuple[type, tuple[Bundle]]:
         return Index, (self.bundle,)
 
     def strings(self, column: str) -> Strings:
-        return Strings(*(self.arrays[f"{column}.{part}"] for part in ("text", "ends", "hashes")))
+        return Strings(*(self.arrays[f"{column}.{part}"] for part in ("text", "starts", "hashes")))
 
     def _lists(self, column: str) -> TextLists:
         return TextLists(self.strings(column), self.arrays[f"{column}.bounds"])
@@ -80,8 +110,11 @@ class Index:
 
     @cached_property
     def parents(self) -> Ragged:
-        """Each concept's parents as the source states them, on cycles too."""
-        followed = self.links.where(self.arrays["link_followed"])
+        """Each concept's parents as the source states them: on cycles too, but no equivalents."""
+        names = self.meta["all_relations"]
+        equating = [names.index(name) for name in self.meta["equivalences"]]
+        upward = self.arrays["link_followed"] & ~np.isin(self.arrays["link_relation"], equating)
+        followed = self.links.where(upward)
         return Ragged.of_pairs(followed.owners, followed.items, len(followed))
 
     @cached_property

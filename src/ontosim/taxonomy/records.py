@@ -6,7 +6,20 @@ from typing import NamedTuple, TypeAlias
 
 
 class Concept(NamedTuple):
-    """A live concept. ``aliases`` are other ids for it; ``category`` is a coarse class."""
+    """A live concept.
+
+    Attributes:
+        id: Its identifier, kept as written.
+        label: Its name.
+        namespace: Concepts of different namespaces are unrelated.
+        synonyms: Its other names. They count as words, and are offered for an unknown id.
+        definition: What it means.
+        aliases: Other ids for it.
+        examples: Sentences that use it.
+        category: A coarse class, such as WordNet's ``noun.animal``.
+        names: Further names that stand for it as its label does, such as those in other languages.
+        only_with: It is a concept only if this relation is followed, as a SKOS collection is.
+    """
 
     id: str
     label: str = ""
@@ -16,6 +29,8 @@ class Concept(NamedTuple):
     aliases: Sequence[str] = ()
     examples: Sequence[str] = ()
     category: str = ""
+    names: Sequence[str] = ()
+    only_with: str = ""
 
 
 class Edge(NamedTuple):
@@ -26,8 +41,20 @@ class Edge(NamedTuple):
     relation: str = "is_a"
 
 
+class ConceptMapping(NamedTuple):
+    """A statement that links concepts of two vocabularies, as a row of a SSSOM table does.
+
+    The ends may be CURIEs or IRIs, and the predicate a name such as ``exactMatch``, a CURIE or an
+    IRI. Of two mappings that cannot both hold, the one that was yielded first is kept.
+    """
+
+    subject: str
+    predicate: str
+    object: str
+
+
 class Obsolete(NamedTuple):
-    """An id that is no longer a concept."""
+    """An id that is no longer a concept. With exactly one replacement, it stands for that."""
 
     id: str
     replaced_by: Sequence[str] = ()
@@ -53,17 +80,29 @@ class Inflection(NamedTuple):
 
 
 class Header(NamedTuple):
-    """Facts about the source. ``prefixes`` maps the prefix of a CURIE to the start of an IRI."""
+    """Facts about the source.
+
+    Attributes:
+        release: Its version or date.
+        prefixes: The start of an IRI for each prefix of a CURIE, or ``""`` if ids have no prefix.
+        symmetric: Relations that hold both ways, which ``relations=["all"]`` leaves out.
+    """
 
     release: str = ""
     prefixes: Mapping[str, str] = MappingProxyType({})
+    symmetric: Sequence[str] = ()
 
 
 class Skipped(NamedTuple):
-    """Something that the backend left out, to be shown in the taxonomy's report."""
+    """Something that the backend left out, to be counted in ``Taxonomy.info``.
+
+    A reason that speaks of edges or mappings is also noted on loading.
+    """
 
     reason: str
     number: int = 1
 
 
-Record: TypeAlias = Concept | Edge | Obsolete | Sense | Inflection | Header | Skipped
+Record: TypeAlias = (
+    Concept | Edge | ConceptMapping | Obsolete | Sense | Inflection | Header | Skipped
+)

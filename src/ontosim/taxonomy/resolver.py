@@ -1,41 +1,63 @@
-"""From what users write to the number of a concept."""
+"""Between what users write and the numbers of concepts."""
 
 from __future__ import annotations
 
-import difflib
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import repeat
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, repeat
 from typing import NamedTuple
 
 import numpy as np
 
 from ontosim.arrays import Array
-from ontosim.arrays.strings import fold
+from ontosim.arrays.strings import Strings, fold
 from ontosim.errors import OntosimError, UnknownIdError, some, unknown_name
+from ontosim.taxonomy.backend import Backend
 from ontosim.taxonomy.index import Index
+from ontosim.taxonomy.records import Sense
+from ontosim.taxonomy.spellings import OBO_IRI as OBO_IRI
+from ontosim.taxonomy.spellings import Found, by_sense_key, find_id, spellings_of
 
-OBO_IRI = re.compile(r"https?://purl\.obolibrary\.org/obo/([A-Za-z][\w.]*)_([^_/#\s]+)")
-_BULK = 20_000
 SUGGESTED = 10
-"""Near ids are sought for this many unknown ids of one call, since that takes a while."""
+"""Near names are sought for this many unknown ids of one call, since that takes a while."""
+_BULK = 20_000
+"""From this many ids on, ``BulkLookup`` beats a dictionary."""
+_REMEMBERED = 2**17
+"""The most texts whose concepts a resolver remembers, which takes about 12 MB."""
 
 
-class Found(NamedTuple):
-    """The concepts that a text may mean, and ``how``: id, alias, replaced, obsolete or label."""
+class SynsetName(str):
+    """An NLTK synset's name, which means another synset in another edition. Its keys do not."""
 
-    concepts: list[int]
-    how: str
+    sense_keys: Sequence[str] = ()
+
+
+class SenseTable(NamedTuple):
+    """All senses of a wordnet in columns, sorted by word and then commonest first."""
+
+    words: Strings
+    keys: Strings
+    concepts: Array
+    frequencies: Array
 
 
 def text_of(item: object) -> str:
-    """The id of a pronto ``Term``, the name of an NLTK ``Synset``, or the text itself."""
+    """The id of a pronto ``Term``, the name of an NLTK ``Synset`` or ``Lemma``, or the text."""
     if isinstance(item, str):
-        return str(item)
+        return item if isinstance(item, SynsetName) else str(item)
     if isinstance(id := getattr(item, "id", None), str):
         return id
-    name = getattr(item, "name", None)
-    return str(name() if callable(name) else item)
+    if hasattr(item, "synset") and hasattr(item, "key"):
+        return _synset_name(item.synset().name(), [item.key()])
+    if hasattr(item, "lemmas") and hasattr(item, "name"):
+        return _synset_name(item.name(), [lemma.key() for lemma in item.lemmas()])
+    return str(item)
+
+
+def _synset_name(name: str, sense_keys: list[str]) -> SynsetName:
+    text = SynsetName(name)
+    text.sense_keys = sense_keys
+    return text
 
 
 def as_list(items: object, what: str) -> Sequence[object]:
@@ -50,91 +72,98 @@ def as_list(items: object, what: str) -> Sequence[object]:
 
 
 def keep_missing(missing: str) -> bool:
+    """Whether the argument ``missing`` asks for NaN in place of an error."""
     if missing not in ("raise", "nan"):
         raise unknown_name("value of missing", missing, ("raise", "nan"))
     return missing == "nan"
 
 
 def nearest_texts(text: str, choices: Iterable[str]) -> list[str]:
-    """Up to three choices that look like the text."""
+    """Up to three choices that look like the text. One with another number is another thing."""
+    import difflib
+
     folded = fold(text)[:80]
-    ends = (folded[:2], folded[-3:])
+    start, end, numbers = folded[:2], folded[-3:], re.findall(r"\d+", folded)
     alike = {
         choice.casefold(): choice
         for choice in choices
         if abs(len(choice) - len(folded)) <= 3
-        and (choice[:2].lower() == ends[0] or choice.endswith(ends[1]))
+        and (choice[:2].lower() == start or choice.endswith(end))
+        and re.findall(r"\d+", choice) == numbers
     }
-    # Ids share their start, so of thousands of candidates keep those that share most of it.
-    ranked = sorted([*alike, folded])
-    at = ranked.index(folded)
-    pool = {*ranked[max(0, at - 1000) : at + 1000], *(c for c in alike if c.endswith(ends[1]))}
-    close = difflib.get_close_matches(folded, sorted(pool & alike.keys()), 3, 0.75)
-    return [alike[choice] for choice in close]
+    return [alike[choice] for choice in difflib.get_close_matches(folded, sorted(alike), 3, 0.75)]
 
 
 class Resolver:
-    """Resolves ids for one taxonomy, whose concepts are those that ``inside`` marks."""
+    """Finds the concepts that ids, labels and words mean in one taxonomy, and names them again.
 
-    def __init__(
-        self, index: Index, inside: Array, title: str, spellings: Callable[[str], Iterable[str]]
-    ) -> None:
-        self._index, self._inside, self._title, self._spellings = index, inside, title, spellings
+    A concept's number is its place in the whole source, in order of id, whichever namespaces were
+    chosen. ``inside`` marks the concepts of those namespaces, and ``chosen`` lists their numbers.
+    """
+
+    def __init__(self, index: Index, spaces: Sequence[int], title: str, backend: Backend) -> None:
+        self._index, self._spaces, self._title, self._backend = index, spaces, title, backend
+        self._remembered: dict[str, int] = {}
+        self.inside: Array = np.isin(index.namespace, spaces)
+        self.chosen: Array = np.flatnonzero(self.inside).astype(np.int32)
+        self.is_lexicon = len(index.words) > 0
+        """Whether the source lists the senses of words, as a wordnet does."""
+
+    # From numbers to texts
+
+    def id(self, number: int) -> str:
+        return self._index.ids[number]
+
+    def ids(self, numbers: Array | list[int]) -> list[str]:
+        return self._index.ids.take(numbers)
+
+    def label(self, number: int) -> str:
+        """The concept's name, or its id if it has none."""
+        return self._index.labels[number] or self._index.ids[number]
+
+    def labels(self, numbers: Array | list[int]) -> list[str]:
+        both = zip(self._index.labels.take(numbers), self.ids(numbers), strict=True)
+        return [label or id for label, id in both]
+
+    def names(self, items: Sequence[object], numbers: Array) -> list[str]:
+        """How results name the items: as they were given, but with an id spelt properly."""
+        ids, texts = self.ids(numbers.clip(0)), map(text_of, items)
+        if set(map(type, items)) == {str} and ids == items:
+            return ids
+        return [
+            id if text == id or (number >= 0 and self.find(text).how == "id") else str(text)
+            for text, id, number in zip(texts, ids, numbers.tolist(), strict=True)
+        ]
+
+    # From ids and labels to numbers
 
     def find(self, text: str, *, labels: bool = True) -> Found:
         """Look in every namespace for an id; in the taxonomy's own, first, for a label."""
         index = self._index
-        for spelling in self._all_spellings(text):
-            if places := index.ids.find(spelling):
-                return Found([p for p in places if index.ids[p] == spelling] or places, "id")
-            if places := index.aliases.find(spelling) or self._by_key(spelling):
-                return Found(places, "alias")
-            if index.obsolete.find(spelling):
-                heir = self._heir(spelling)
-                return Found(heir, "replaced" if heir else "obsolete")
-        places = self._by_label(text) if labels and text.strip() else []
-        return Found([place for place in places if self._inside[place]] or places, "label")
+        if isinstance(text, SynsetName) and len(index.arrays["keys.hashes"]):
+            meanings = (by_sense_key(index, key) for key in text.sense_keys)
+            return Found(next(filter(None, meanings), []), "id")
+        if found := find_id(index, self._spellings(text)):
+            return found
+        elsewhere: list[int] = []
+        for places in self._named(text.strip()) if labels and text.strip() else ():
+            if here := [place for place in places if self.inside[place]]:
+                return Found(here, "label")
+            elsewhere = elsewhere or places
+        return Found(elsewhere, "label")
 
-    def _all_spellings(self, text: str) -> Iterator[str]:
-        yield text
-        text = text.strip().strip("<>")
-        yield text
-        if match := OBO_IRI.fullmatch(text) or re.fullmatch(r"(\w+?)\s*[_:.]\s*(\w*\d\w*)", text):
-            yield f"{match[1]}:{match[2]}"
-        prefix, colon, local = text.partition(":")
-        for known, iri in self._index.meta["prefixes"].items():
-            if colon and prefix.lower() == known.lower():
-                yield iri + local
-            elif text.startswith(iri):
-                yield f"{known}:{text[len(iri) :]}"
-        yield from self._spellings(text)
+    def _spellings(self, text: str) -> Iterator[str]:
+        yield from spellings_of(text, self._index.meta["prefixes"])
+        yield from self._backend.spellings(text.strip().strip("<>"))
 
-    def _by_key(self, text: str) -> list[int]:
-        senses = self._index.keys.find(text) if "%" in text else []
-        return sorted(set(self._index.arrays["sense_concept"][senses].tolist()))
-
-    def _by_label(self, text: str) -> list[int]:
-        """In a lexicon every word of a concept is as good a label as the first."""
+    def _named(self, text: str) -> Iterator[list[int]]:
+        """The concepts with this text as each kind of name, the strongest kind first."""
         index = self._index
-        if len(index.words):
-            return list(
-                dict.fromkeys(index.arrays["sense_concept"][index.words.find(text)].tolist())
-            )
-        places = index.labels.find(text)
-        return [place for place in places if index.labels[place] == text.strip()] or places
-
-    def _heir(self, id: str) -> list[int]:
-        """Follow single replacements, which may themselves be obsolete, to a live concept."""
-        index, seen = self._index, set()
-        while id not in seen and (rows := index.obsolete.find(id)):
-            seen.add(id)
-            heirs = {heir for row in rows for heir in index.replaced_by[row]}
-            if len(heirs) != 1:
-                break
-            id = heirs.pop()
-            if places := index.ids.find(id) or index.aliases.find(id):
-                return places
-        return []
+        if self.is_lexicon:  # There every word of a concept is as good a label as the first.
+            yield self._concepts_of(index.words.find(text))
+        yield index.labels.best(text) if not self.is_lexicon else []
+        yield index.local_ids.best(text)
+        yield index.names.best(text)
 
     def knows(self, text: str) -> bool:
         """Whether the text means anything in the source, if only something obsolete."""
@@ -143,21 +172,30 @@ class Resolver:
 
     def number(self, item: object, *, labels: bool = True) -> int:
         """The one concept of this taxonomy that the item means, or -1."""
-        concepts = self.find(text_of(item), labels=labels).concepts
-        return concepts[0] if len(concepts) == 1 and self._inside[concepts[0]] else -1
+        text = item if type(item) is str else text_of(item)
+        rememberable = labels and type(text) is str
+        if rememberable and (number := self._remembered.get(text)) is not None:
+            return number
+        concepts = self.find(text, labels=labels).concepts
+        if len(concepts) != 1 or not self.inside[concepts[0]]:
+            return -1
+        if rememberable and len(text) < 200:
+            if len(self._remembered) >= _REMEMBERED:
+                self._remembered.clear()
+            self._remembered[text] = concepts[0]
+        return concepts[0]
+
+    def require(self, item: object) -> int:
+        """Like ``number``, but an item that means no one concept raises ``UnknownIdError``."""
+        if (number := self.number(item)) < 0:
+            raise self.error([text_of(item)])
+        return number
 
     def numbers(self, items: Sequence[object], missing: str = "raise") -> Array:
         """The items' concepts; -1 for unknown ones if ``missing`` is ``"nan"``."""
         lenient = keep_missing(missing)
-        found = np.full(len(items), -1, np.int32)
-        if len(items) * 500 > len(self._inside) or "number" in vars(self._index):
-            try:
-                found = self._look_up(items)
-            except TypeError as error:
-                raise OntosimError(
-                    f"Expected ids, but got an {error}. To compare sets of concepts, use over()."
-                ) from error
-        places = np.flatnonzero((found < 0) | ~self._inside.take(found))
+        found = self._exact_numbers(items)
+        places = np.flatnonzero((found < 0) | ~self.inside.take(found))
         texts = [text_of(items[place]) for place in places.tolist()]
         others = {text: self.number(text) for text in dict.fromkeys(texts)}
         found[places] = [others[text] for text in texts]
@@ -165,36 +203,117 @@ class Resolver:
             raise self.error(unknown)
         return found
 
-    def _look_up(self, items: Sequence[object]) -> Array:
-        """Exact ids only."""
-        found, rest = np.full(len(items), -1, np.int32), items
+    def _exact_numbers(self, items: Sequence[object]) -> Array:
+        """The quick way for a long list: the items that are ids to the letter, and else -1."""
+        found = np.full(len(items), -1, np.int32)
         if len(items) >= _BULK:
             found = self._index.bulk_lookup.find(items)
-            rest = [items[at] for at in np.flatnonzero(found < 0).tolist()]
-        found[found < 0] = np.fromiter(map(self._index.number.get, rest, repeat(-1)), np.int32)
+            items = [items[at] for at in np.flatnonzero(found < 0).tolist()]
+        kinds = set(map(type, items))
+        if sets := [kind for kind in kinds if issubclass(kind, list | set | dict | np.ndarray)]:
+            raise OntosimError(
+                f"Expected ids, but got a {sets[0].__name__}. "
+                "To compare sets of concepts, use over()."
+            )
+        worth_a_dictionary = len(items) * 500 > len(self.inside) or "number" in vars(self._index)
+        if worth_a_dictionary and kinds <= {str, np.str_}:
+            found[found < 0] = np.fromiter(map(self.by_id.get, items, repeat(-1)), np.int32)
         return found
 
-    def names(self, items: Sequence[object], numbers: Array) -> list[str]:
-        """How results name the items: as they were given, but with an id spelt properly."""
-        ids, texts = self._index.ids.take(numbers.clip(0)), map(text_of, items)
-        if ids == items:
-            return ids
-        return [
-            id if text == id or (number >= 0 and self.find(text).how == "id") else text
-            for text, id, number in zip(texts, ids, numbers.tolist(), strict=True)
-        ]
+    @property
+    def by_id(self) -> dict[object, int]:
+        """The number of every id of the source, in its exact spelling."""
+        return self._index.number
+
+    def aliases(self) -> dict[str, int]:
+        """The number of every alias of the source, in its exact spelling."""
+        aliases = self._index.aliases
+        return dict(zip(aliases.strings, aliases.owners.tolist(), strict=True))
 
     def replaced(self, texts: Iterable[str]) -> list[str]:
         """The obsolete ids among the texts that stand for their replacement."""
         distinct = list(dict.fromkeys(texts))
         numbers = self.numbers(distinct, "nan")
-        ids = self._index.ids.take(numbers.clip(0))
+        ids = self.ids(numbers.clip(0))
         others = (t for t, id, n in zip(distinct, ids, numbers, strict=True) if t != id and n >= 0)
         return [text for text in others if self.find(text).how == "replaced"]
 
+    def search(self, text: str) -> list[int]:
+        """The concepts with the text in a label, another name or their id, best match first."""
+        index, wanted, everyone = self._index, fold(text), np.arange(len(self.inside))
+        columns = [
+            (index.labels, everyone),
+            (index.synonyms.strings, index.synonyms.owners),
+            (index.names.strings, index.names.owners),
+            (index.ids, everyone),
+        ]
+        rank: dict[int, tuple[bool, int, int]] = {}
+        for kind, (names, owners) in enumerate(columns):
+            for name, owner in zip(names, owners.tolist(), strict=True):
+                if wanted in (folded := fold(name)) and self.inside[owner]:
+                    score = (folded != wanted, kind, len(folded))
+                    rank[owner] = min(score, rank.get(owner, score))
+        return sorted(rank, key=lambda owner: (rank[owner], owner))
+
+    # Words. A wordnet lists their senses; in any other taxonomy they are the concepts' names.
+
+    def meanings(self, word: str) -> list[int]:
+        """The concepts that the word, or a word that it is a form of, can mean."""
+        index = self._index
+        if self.is_lexicon:
+            return self._concepts_of(self._sense_rows(word, inflected=True))
+        named = index.labels.find(word) + index.synonyms.find(word) if word.strip() else []
+        named = [number for number in named if self.inside[number]]
+        others = [number for number in index.names.find(word) if self.inside[number]]
+        return list(dict.fromkeys(named or others))
+
+    def senses(self, word: str, inflected: bool) -> list[Sense]:
+        if not self.is_lexicon:
+            return [Sense(fold(word), id) for id in self.ids(self.meanings(word))]
+        words, keys, concepts, frequencies = self.sense_table()
+        return [
+            Sense(words[row], self.id(concepts[row]), keys[row], int(frequencies[row]))
+            for row in self._sense_rows(word, inflected)
+        ]
+
+    def sense_table(self) -> SenseTable:
+        """The senses of the whole source. It has none unless it is a lexicon."""
+        index, arrays = self._index, self._index.arrays
+        return SenseTable(
+            index.words, index.keys, arrays["sense_concept"], arrays["sense_frequency"]
+        )
+
+    def _sense_rows(self, word: str, inflected: bool) -> list[int]:
+        index, concept = self._index, self._index.arrays["sense_concept"]
+        rows = [row for row in index.words.find(word) if self.inside[concept[row]]]
+        for space in self._spaces if inflected else ():
+            for form in self._backend.base_forms(fold(word), index.namespace_names[space]):
+                rows += [r for r in index.words.find(form) if index.namespace[concept[r]] == space]
+        return list(dict.fromkeys(rows))
+
+    def _concepts_of(self, sense_rows: list[int]) -> list[int]:
+        return list(dict.fromkeys(self._index.arrays["sense_concept"][sense_rows].tolist()))
+
+    def irregular(self, form: str, namespace: str) -> list[str]:
+        """The words that the source lists this as an irregular form of."""
+        index = self._index
+        rows = index.forms.find(form)
+        return [index.form_words[row] for row in rows if index.form_namespaces[row] == namespace]
+
+    def vocabulary(self) -> set[str]:
+        """The folded words of the chosen concepts."""
+        index = self._index
+        if self.is_lexicon:
+            return set(index.words.take(np.flatnonzero(self.inside[index.arrays["sense_concept"]])))
+        synonyms = np.flatnonzero(self.inside[index.synonyms.owners])
+        names = index.labels.take(self.chosen) + index.synonyms.strings.take(synonyms)
+        return set(map(fold, names)) - {""}
+
+    # What is wrong with a text
+
     def error(self, texts: Sequence[str]) -> UnknownIdError:
         return UnknownIdError(
-            {text: self.problem(text, suggest=at < SUGGESTED) for at, text in enumerate(texts)}
+            {str(text): self.problem(text, suggest=at < SUGGESTED) for at, text in enumerate(texts)}
         )
 
     def problem(self, text: str, *, suggest: bool = True) -> str:
@@ -202,30 +321,39 @@ class Resolver:
         index, title = self._index, self._title
         concepts, how = self.find(text)
         if how == "obsolete":
-            rows = [row for s in self._all_spellings(text) for row in index.obsolete.find(s)]
-            others = sorted({*index.replaced_by[rows[0]], *index.consider[rows[0]]})
+            row = next(chain.from_iterable(map(index.obsolete.best, self._spellings(text))))
+            others = sorted({*index.replaced_by[row], *index.consider[row]})
             advice = f" Consider: {', '.join(others)}." if others else ""
             return f"{text} is obsolete in {title} and has no single replacement.{advice}"
-        if concepts and not self._inside[concepts].any():
+        if concepts and not self.inside[concepts].any():
             space = index.namespace_names[index.namespace[concepts[0]]]
             return f"{text} is in the namespace {space} of {title}, not in the one chosen."
         if concepts:
-            ids = some(index.ids.take(concepts), 12)
-            advice = "Give an id" + ", or compare words with over(words(taxonomy))" * (
-                how == "label"
+            as_word = ", or compare words with over(words(taxonomy))" if how == "label" else ""
+            ids = some(self.ids(concepts), 12)
+            return (
+                f"{text!r} names {len(concepts)} concepts of {title}: {ids}. Give an id{as_word}."
             )
-            return f"{text!r} names {len(concepts)} concepts of {title}: {ids}. {advice}."
+        if isinstance(text, SynsetName):
+            return (
+                f"The synset {text} is of another WordNet: {title} has none of its sense keys "
+                f"({some(text.sense_keys, 3)}). Load the edition that it came from."
+            )
         near = self._near(text) if suggest else []
         advice = f" Did you mean {' or '.join(near)}?" if near else ""
         return f"{text!r} is not in {title}.{advice}"
 
     def _near(self, text: str) -> list[str]:
+        """The concepts that have the text as a synonym, or else a name that looks like it."""
         index = self._index
-        places = index.synonyms.find(text)[:3]
+        columns = (index.ids, index.labels, index.synonyms, index.names)
+        places = index.synonyms.find(text)
         if not places:
-            near = nearest_texts(text, [*index.ids, *index.labels])
-            places = [(index.ids.find(name) or index.labels.find(name))[0] for name in near]
+            names = chain(index.ids, index.labels, index.synonyms.strings, index.names.strings)
+            near = nearest_texts(text, names)
+            places = [place for name in near for column in columns for place in column.best(name)]
+        places.sort(key=lambda place: not self.inside[place])
         return [
             f"{index.ids[place]} ({index.labels[place]})".removesuffix(" ()")
-            for place in dict.fromkeys(places)
+            for place in list(dict.fromkeys(places))[:3]
         ]

@@ -1,0 +1,181 @@
+"""Mappings between vocabularies: finding their ends, and leaving out those that clash."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import cache
+
+import numpy as np
+
+from ontosim.arrays import Array
+from ontosim.errors import FileError
+from ontosim.taxonomy.index import Index
+from ontosim.taxonomy.links import JOINING, STATED, Links, relation_key
+from ontosim.taxonomy.records import ConceptMapping, Header
+from ontosim.taxonomy.spellings import find_id, local_id, spellings_of
+
+_TWO_WAY = ("exactMatch", "equivalentClass", "closeMatch", "relatedMatch", "sameAs", "hasDbXref")
+_NAMES = {relation_key(name): name for name in (*JOINING, *_TWO_WAY, "narrowMatch")}
+UNKNOWN_END = "mappings to ids that are not loaded"
+
+
+class StatedMappings:
+    """The mappings of all sources, until the concepts that they name are known."""
+
+    def __init__(self) -> None:
+        self._by_source: list[tuple[list[ConceptMapping], dict[str, str]]] = []
+
+    def __bool__(self) -> bool:
+        return any(mappings for mappings, _ in self._by_source)
+
+    def add(self, mappings: list[ConceptMapping], headers: list[Header]) -> None:
+        """Keep the mappings of the next source, with the prefixes that it declares."""
+        prefixes = {prefix: iri for header in headers for prefix, iri in header.prefixes.items()}
+        self._by_source.append((mappings, prefixes))
+
+    def refuse_alone(self, name: str) -> None:
+        if self:
+            raise alone_error(name)
+
+    def resolve(self, index: Index, declared_by: Array, links: Links) -> Array:
+        """Add the mappings to the links. Returns each concept's vocabularies, as bits."""
+        rows: dict[str, list[tuple[int, int, int]]] = defaultdict(list)
+        rank = 0
+        for source, (mappings, prefixes) in enumerate(self._by_source):
+            concept_of, first_rank = _finder(index, prefixes), rank
+            for subject, predicate, target in mappings:
+                relation, ends = _relation(predicate), (concept_of(subject), concept_of(target))
+                if relation == "narrowMatch":
+                    relation, ends = "broadMatch", ends[::-1]
+                links.mapped[relation] = relation in _TWO_WAY
+                if -1 in ends or ends[0] == ends[1]:
+                    links.loose[relation][UNKNOWN_END if -1 in ends else "self-loops"] += 1
+                else:
+                    rows[relation].append((*ends, rank))
+                    rank += 1
+            if mappings and rank == first_rank and not (declared_by >> source & 1).any():
+                raise _nothing_joined(index, mappings[0])
+        tables = {relation: np.array(found).T for relation, found in rows.items()}
+        for relation, (subjects, targets, ranks) in tables.items():
+            links.add(relation, subjects, targets, ranks)
+            if links.mapped[relation]:
+                links.add(relation, targets, subjects, ranks)
+        return _vocabularies(index, declared_by, tables.values())
+
+
+def alone_error(name: str) -> FileError:
+    return FileError(
+        f"{name} holds mappings between vocabularies, and no hierarchy. "
+        "Load it together with them: load([first, second, mappings])."
+    )
+
+
+def _nothing_joined(index: Index, example: ConceptMapping) -> FileError:
+    return FileError(
+        f"No mapping in {index.meta['source']} links two of its concepts. The first maps "
+        f"{example.subject} to {example.object}, and the concepts have ids such as "
+        f"{index.ids[0]} and {index.ids[len(index.ids) - 1]}. "
+        "Load both vocabularies, and check the prefixes that the mappings declare."
+    )
+
+
+def _relation(predicate: str) -> str:
+    """Other predicates get a prefix, so that none is followed for having an edge's name."""
+    return _NAMES.get(relation_key(predicate), f"mapping:{local_id(predicate)}")
+
+
+def _finder(index: Index, prefixes: dict[str, str]) -> Callable[[str], int]:
+    """Gives the concept of an id, or -1. A source's own prefixes count before those of others."""
+
+    @cache
+    def concept_of(id: str) -> int:
+        prefix, colon, local = id.partition(":")
+        forms = [prefixes[prefix] + local, id] if colon and prefix in prefixes else [id]
+        for form in forms:
+            if found := find_id(index, spellings_of(form, index.meta["prefixes"])):
+                return found.concepts[0] if len(found.concepts) == 1 else -1
+        return -1
+
+    return concept_of
+
+
+def _vocabularies(index: Index, declared_by: Array, tables: Iterable[Array]) -> Array:
+    """A source is one vocabulary, unless a mapping links two of its own id prefixes.
+
+    That shows it to hold several, and then only concepts that also share a prefix are of one.
+    Returns two rows: the bits of each concept's sources, and a code for its prefix or else 0.
+    """
+    codes: dict[str, int] = {}
+    starts = (id.removesuffix(local_id(id)) for id in index.ids)
+    prefix = np.fromiter((codes.setdefault(start, len(codes) + 1) for start in starts), np.int64)
+    several = 0
+    for subjects, targets, _ in tables:
+        both = declared_by[subjects] & declared_by[targets]
+        several |= int(np.bitwise_or.reduce(both[prefix[subjects] != prefix[targets]]))
+    return np.array([declared_by, np.where(declared_by & several, prefix, 0)])
+
+
+def clashing(
+    child: Array, parent: Array, rank: Array, vocabularies: Array, cycle_of: Callable[..., Array]
+) -> Array:
+    """Marks the links of the mappings that would make two concepts of one vocabulary equivalent.
+
+    That happens directly, or by closing a cycle. Mappings are admitted in order of rank.
+    ``cycle_of(child, parent)`` gives concepts the same number if they lie on one cycle.
+    """
+    stated = rank == STATED
+    node = cycle_of(child[stated], parent[stated])
+    together = cycle_of(child, parent)
+    # A link that lies on no cycle even with all mappings in place cannot close one.
+    on_cycle = (together[child] == together[parent]) & (node[child] != node[parent])
+    concepts = np.union1d(child[on_cycle], parent[on_cycle])
+    cycles = _Cycles(zip(node[concepts].tolist(), *vocabularies[:, concepts].tolist(), strict=True))
+    by_rank: dict[int, list[tuple[int, int]]] = defaultdict(list)
+    links = np.array([rank, node[child], node[parent]])[:, on_cycle]
+    for own_rank, lower, upper in links.T.tolist():
+        by_rank[own_rank].append((lower, upper))
+    cycles.link(by_rank.pop(STATED, []))
+    refused = [own_rank for own_rank in sorted(by_rank) if not cycles.admit(by_rank[own_rank])]
+    return np.isin(rank, refused)
+
+
+class _Cycles:
+    """A graph that takes further links only if no cycle then has two nodes of one vocabulary."""
+
+    def __init__(self, concepts: Iterable[tuple[int, int, int]]) -> None:
+        self._parents: dict[int, list[int]] = defaultdict(list)
+        self._vocabularies: dict[int, set[tuple[int, int]]] = defaultdict(set)
+        for node, sources, prefix in concepts:
+            bits = (bit for bit in range(sources.bit_length()) if sources >> bit & 1)
+            self._vocabularies[node].update((bit, prefix) for bit in bits)
+
+    def link(self, links: list[tuple[int, int]]) -> None:
+        for lower, upper in links:
+            self._parents[lower].append(upper)
+
+    def admit(self, links: list[tuple[int, int]]) -> bool:
+        """Add the links of one mapping, or tell that they clash."""
+        self.link(links)
+        met = [each for node in self._cycle_of(links[0][0]) for each in self._vocabularies[node]]
+        if len(met) == len(set(met)):
+            return True
+        for lower, _ in links:
+            self._parents[lower].pop()
+        return False
+
+    def _cycle_of(self, start: int) -> set[int]:
+        """The nodes above ``start`` that it is also above."""
+        children: dict[int, list[int]] = defaultdict(list)
+        for node in _reached(start, self._parents):
+            for parent in self._parents[node]:
+                children[parent].append(node)
+        return _reached(start, children)
+
+
+def _reached(start: int, neighbours: dict[int, list[int]]) -> set[int]:
+    reached, waiting = {start}, [start]
+    while waiting:
+        for node in neighbours[waiting.pop()]:
+            if node not in reached:
+                reached.add(node)
+                waiting.append(node)
+    return reached
