@@ -70,6 +70,27 @@ class Plain:
                     found[ancestor] = max(found.get(ancestor, 0), value * weigh(parent, relation))
         return found
 
+    def reaches(self, node, goal, avoiding):
+        further = (self.reaches(parent, goal, avoiding) for parent in self.parents(node))
+        return node != avoiding and (node == goal or any(further))
+
+    def disjunctive_ancestors(self, a, b, ic):
+        """Couto's definition, word for word. Of two with equal IC, the lower has more."""
+
+        def disjunctive(x, y):
+            starts = self.node[a], self.node[b]
+            return any(self.reaches(c, x, y) and self.reaches(c, y, x) for c in starts)
+
+        def rank(x):
+            return round(ic[x], 9), len(self.above[x])
+
+        common = self.above[a] & self.above[b]
+        return [
+            x
+            for x in common
+            if all(disjunctive(self.node[x], self.node[y]) for y in common if rank(y) > rank(x))
+        ]
+
     def ic(self, provider):
         return {id: self._ic(provider, id) for id in self.space}
 
@@ -155,7 +176,7 @@ class Plain:
             s for x in peers for n, s in self.steps(self.node[x]).items() if not self.links[n]
         )
         one_sided = {self.node[x] for x in self.above[a] ^ self.above[b]}
-        lowest = [ic[x] for x in common if self.below[x] & common == self.node[x]]
+        disjunctive = [ic[x] for x in self.disjunctive_ancestors(a, b, ic)]
         parting = [ic[x] for x in common if self.children(self.node[x]) & one_sided]
         informative = [ic[x] for x in common if ic[x] > 1e-12]
 
@@ -198,8 +219,8 @@ class Plain:
             "batet": 1 if same else -log(1 - sums["jaccard"]) / log(len(peers)),
             "phenodigm": sqrt(m * sums["jaccard"]),
             "xgrasm": ratio(2 * fmean(informative or [0]), ia + ib),
-            "grasm_resnik": fmean(lowest or [0]),
-            "grasm": like_lin(fmean(lowest or [0])),
+            "grasm_resnik": fmean(disjunctive or [0]),
+            "grasm": like_lin(fmean(disjunctive or [0])),
             "eisi": like_lin(fmean(parting or [0])),
         }
 

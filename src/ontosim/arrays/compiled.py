@@ -5,12 +5,17 @@ They work in the same order as the twins, so which one ran never shows in a scor
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 import numba
 import numpy as np
 
 from ontosim.arrays import Array
+
+Lists: TypeAlias = tuple[Array, Array, Array]
+"""Bounds, sorted items and a value for each item. Unsigned items spare a test for wrapping."""
+Table: TypeAlias = tuple[Array, Array]
+"""Each node's row in a table or -1, and the table."""
 
 
 def _compile(function: Callable[..., None]) -> Any:
@@ -41,51 +46,58 @@ def reduce_rows(sign: int, bounds: Array, items: Array, table: Array, out: Array
 
 
 @_compile
-def multiply(
-    bounds: Array,
-    items: Array,
-    values: Array,
-    starts: Array,
-    columns: Array,
-    others: Array,
-    out: Array,
-) -> None:
-    """Fill ``out`` with the product of two sparse matrices. Unsigned indices need no wrapping."""
+def multiply(lists: Lists, general: Table, rare: Lists, out: Array) -> None:
+    """Fill ``out`` with the first columns of the product of two sparse matrices.
+
+    The second is given by ``rare``, and its fullest rows also by the table ``general``.
+    """
+    (bounds, items, factors), (place, table), (starts, columns, values) = lists, general, rare
+    width = np.uint32(out.shape[1])
     for row in range(len(out)):
         result = out[row]
-        result[:] = 0
+        for j in range(len(result)):
+            result[j] = 0
         for at in range(bounds[row], bounds[row + 1]):
-            value, item = values[at], items[at]
-            for cell in range(starts[item], starts[item + 1]):
-                result[columns[cell]] += value * others[cell]
+            factor, node = factors[at], items[at]
+            if place[node] >= 0 and np.isfinite(factor):
+                full = table[place[node]]
+                for j in range(len(result)):
+                    result[j] += factor * full[j]
+                continue
+            for cell in range(starts[node], starts[node + 1]):
+                if columns[cell] >= width:
+                    break
+                result[columns[cell]] += factor * values[cell]
 
 
 @_compile
 def best_ancestors(
-    lists: tuple[Array, Array, Array],
+    lists: Lists,
     parents: tuple[Array, Array],
-    general: tuple[Array, Array],
-    rare: tuple[Array, Array, Array],
+    general: Table,
+    rare: Lists,
     floor: float,
     out: Array,
 ) -> None:
-    """Fill each row of ``out`` with the best that its ancestors offer, less their cost.
+    """Fill each row of ``out`` with the best weights of its ancestors, less the steps up to them.
 
-    A general ancestor offers a row of a table, which also holds the offers of all above it. A rare
-    one offers values for a few columns.
+    A general ancestor has a row in a table, which covers all the ancestors above it too. A rare one
+    has weights for a few columns.
     """
-    (bounds, items, costs), (first_parent, parent) = lists, parents
+    (bounds, items, steps), (first_parent, parent) = lists, parents
     (place, table), (starts, columns, values) = general, rare
-    by_steps = costs.any()
+    by_steps, width = steps.any(), np.uint32(out.shape[1])
     covered = np.zeros(len(items), np.bool_)
     for row in range(len(out)):
         result, low = out[row], bounds[row]
         for j in range(len(result)):
             result[j] = floor
         for at in range(bounds[row + 1] - 1, low - 1, -1):
-            node, cost = items[at], costs[at]
+            node, cost = items[at], steps[at]
             if place[node] < 0:
                 for cell in range(starts[node], starts[node + 1]):
+                    if columns[cell] >= width:
+                        break
                     result[columns[cell]] = max(result[columns[cell]], values[cell] - cost)
                 continue
             for edge in range(first_parent[node], first_parent[node + 1]):
@@ -93,8 +105,8 @@ def best_ancestors(
                 while up < high:  # A slice for searchsorted would cost more than the search.
                     middle = (up + high) >> 1
                     up, high = (middle + 1, high) if items[middle] < parent[edge] else (up, middle)
-                covered[up] |= not by_steps or costs[up] == cost + 1
+                covered[up] |= not by_steps or steps[up] == cost + 1
             if not covered[at]:
-                offer = table[place[node]]
+                full = table[place[node]]
                 for j in range(len(result)):
-                    result[j] = np.maximum(result[j], np.subtract(offer[j], cost))
+                    result[j] = np.maximum(result[j], np.subtract(full[j], cost))

@@ -1,1 +1,1 @@
-"""Blocks of pairs, the kernels that fill them, and the tiling of large jobs."""
+"""Running formulas over pairs of concepts and of sets. It knows numbers, never ids."""

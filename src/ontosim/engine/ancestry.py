@@ -1,9 +1,10 @@
-"""The ancestors of the things being compared, and values attached to those ancestors."""
+"""The ancestors of what is compared, their weights, and what a kernel computes from both."""
 
 from __future__ import annotations
 
 import threading
 from dataclasses import dataclass
+from typing import Protocol
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -45,6 +46,7 @@ class Ancestry:
 
     @lazy
     def bounds(self) -> Array:
+        """Where each item's part of ``ancestors`` starts."""
         return offsets(self.sizes)
 
     @lazy
@@ -54,6 +56,7 @@ class Ancestry:
 
     @lazy
     def ancestors(self) -> Array:
+        """The ancestors of the first item, then those of the second, and so on."""
         return self.closure.items[self.positions]
 
     @lazy
@@ -62,8 +65,26 @@ class Ancestry:
         return np.arange(len(self)).repeat(self.sizes)
 
 
-class Credit:
-    """A value for each ancestor of each item. Here it depends on the ancestor alone."""
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """A weight for each node, by which the best common ancestor of a pair is chosen.
+
+    With ``by_steps``, each edge on the way up from either concept takes 1 off.
+    A pair with no common ancestor gets ``floor``, or with ``by_steps`` a little less.
+    """
+
+    weights: Array
+    floor: float
+    by_steps: bool = False
+
+    def of(self, items: Ancestry, places: Array | slice, steps: Array) -> Array:
+        """The weights at some places of ``items.ancestors``, less the edges up to them."""
+        weights = self.weights[items.ancestors[places]]
+        return weights - steps[items.positions[places]] if self.by_steps else weights
+
+
+class Summands:
+    """What each ancestor of an item adds to a sum. Here that depends on the ancestor alone."""
 
     def __init__(self, by_node: Array) -> None:
         self.by_node, self.dtype = by_node, by_node.dtype
@@ -77,23 +98,23 @@ class Credit:
         """Each item's sum, remembered because every tile of a row or column asks for it."""
         if (known := self._totals.get(items.closure)) is None:
             known = self._totals[items.closure] = np.full(len(items.closure), np.nan, self.dtype)
-        if len(new := distinct(items.rows[np.isnan(known[items.rows])])):
-            known[new] = self._add_up(Ancestry(items.closure, new))
-        return known[items.rows]
+        totals = known.take(items.rows)
+        if not np.count_nonzero(unknown := np.isnan(totals)):
+            return totals
+        new = distinct(items.rows[unknown])
+        for batch in slices_by_cost(items.closure.sizes[new], 2**18):
+            part = Ancestry(items.closure, new[batch])
+            known[part.rows] = Ragged(part.bounds, part.ancestors).sums(self.of(part))
+        return known.take(items.rows)
 
-    def _add_up(self, items: Ancestry) -> Array:
-        totals = np.zeros(len(items), self.dtype)
-        np.add.at(totals, items.owners, self.of(items))
-        return totals
 
-
-class Inheritance(Credit):
+class InheritedSummands(Summands):
     """The largest product of edge weights on a route from a concept up to each ancestor."""
 
     def __init__(self, nodes: Nodes, edge_weights: Array) -> None:
         super().__init__(nodes.members.astype(edge_weights.dtype))
-        self._nodes, self._edge_weights = nodes, edge_weights
-        self._values = np.zeros(len(nodes.closure.items), self.dtype)
+        self._nodes, self.edge_weights = nodes, edge_weights
+        self._products = np.zeros(len(nodes.closure.items), self.dtype)
         self._done = np.zeros(len(nodes), bool)
         self._lock = threading.Lock()
 
@@ -107,17 +128,40 @@ class Inheritance(Credit):
                     costs = self._nodes.closure.sizes[level] * self._nodes.edges.sizes[level]
                     for batch in slices_by_cost(costs, 2**21):
                         self._inherit(level[batch])
-        return self._values[items.positions] * super().of(items)
+        return self._products[items.positions] * super().of(items)
 
     def _inherit(self, level: Array) -> None:
-        """Parents are done first, so a node's values are the best of theirs, one edge further."""
+        """Parents are done first, so a node's products are the best of theirs, one edge further."""
         nodes = self._nodes
         own, edges = Ancestry(nodes.closure, level), nodes.edges.positions(level)
         parents = Ancestry(nodes.closure, nodes.edges.items[edges])
         child = np.arange(len(level)).repeat(nodes.edges.sizes[level])[parents.owners]
         keys = own.owners * len(nodes) + own.ancestors
         places = own.positions[keys.searchsorted(child * len(nodes) + parents.ancestors)]
-        offered = self._values[parents.positions] * self._edge_weights[edges][parents.owners]
-        np.maximum.at(self._values, places, offered)
-        self._values[nodes.closure.bounds[level + 1] - 1] = 1  # A node is its own last ancestor.
+        further = self._products[parents.positions] * self.edge_weights[edges][parents.owners]
+        np.maximum.at(self._products, places, further)
+        self._products[nodes.closure.bounds[level + 1] - 1] = 1  # A node is its own last ancestor.
         self._done[level] = True
+
+
+class Kernel(Protocol):
+    """Some pairs of a left and a right item: a list of them, or a tile of a matrix.
+
+    Every member of ``Pairs`` is made from ``best`` and ``total``.
+    """
+
+    left: Ancestry
+    right: Ancestry
+    shape: tuple[int, ...]
+
+    def spread(self, values: Array, on_left: bool) -> Array:
+        """Shape one value per item of a side so that it broadcasts over the pairs."""
+
+    def same(self) -> tuple[Array, ...]:
+        """The indices of the pairs of a node with itself."""
+
+    def best(self, ranking: Ranking) -> Array:
+        """The largest weight among each pair's common ancestors."""
+
+    def total(self, summands: Summands, on_left: bool) -> Array:
+        """Add up one side's summands over the common ancestors, in order of node."""

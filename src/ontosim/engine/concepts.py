@@ -2,21 +2,53 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
-from ontosim.arrays import Array
+from ontosim.arrays import Array, read_only
 from ontosim.corpus.annotations import Annotations
-from ontosim.engine.memo import Memo, key_of
+from ontosim.engine.ancestry import InheritedSummands, Ranking, Summands
+from ontosim.engine.memo import Memo, Untraceable, exact_key, lazy, loose_key
+from ontosim.errors import PluginError
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.content import InformationContent
+from ontosim.taxonomy.nodes import Nodes
 
 T = TypeVar("T")
 Weight: TypeAlias = Callable[["Concepts"], Array | float]
 """Gives a value to every concept, as ``lambda c: c.ic ** 2`` does."""
+EdgeWeight: TypeAlias = Callable[[Callable[..., Array], "Concepts"], Array]
+"""Gives a value to every edge, as ``lambda weigh, parent: weigh(0.6, is_a=0.8)`` does."""
+
+
+class Weights:
+    """What a weight gave, for all nodes or all edges, in the forms that kernels take."""
+
+    def __init__(self, nodes: Nodes, values: Array) -> None:
+        self._nodes, self.values = nodes, read_only(values)
+
+    @lazy
+    def ranking(self) -> Ranking:
+        if np.isnan(least := self.values.min()):
+            raise PluginError(
+                "The weight of shared_max gives NaN, perhaps as 0 / 0 at a root. Use p.divide."
+            )
+        return Ranking(self.values, min(least, 0))
+
+    @lazy
+    def summands(self) -> Summands:
+        """A node counts once for each of its concepts, and so an imaginary top not at all."""
+        members = self._nodes.members.astype(self.values.dtype)
+        return Summands(np.where(members > 0, self.values, 0) * members)
+
+    @lazy
+    def inherited(self) -> InheritedSummands:
+        if np.isnan(self.values).any():
+            raise PluginError("The edge weight of inherited gives NaN. Use p.divide.")
+        return InheritedSummands(self._nodes, self.values)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,64 +61,128 @@ class Context:
     annotations: Annotations | None = None
     across_namespaces: bool = False
     memo: Memo = field(default_factory=Memo)
+    """For what never changes."""
+    by_function: Memo = field(default_factory=Memo)
+    """For what a formula's own functions gave."""
 
-    def by_node(self, weight: Weight) -> Array:
-        """A weight's value at every node."""
+    def node_weights(self, weight: Weight) -> Weights:
+        return self._weights(weight, self._at_nodes)
 
-        def compute() -> Array:
-            values = np.asarray(weight(Concepts(self, slice(None))), self.dtype)
-            return np.broadcast_to(values, len(self.taxonomy.nodes)).copy()
+    def edge_weights(self, edge_weight: EdgeWeight) -> Weights:
+        return self._weights(edge_weight, self._at_edges)
 
-        return self.memo.get(("weight", key_of(weight)), compute)
+    def _weights(self, function: T, evaluate: Callable[[T], Array]) -> Weights:
+        """A function runs again whenever something that it reads may have changed."""
+        memo = self.by_function
+        try:
+            return memo.result(
+                lambda: exact_key(function),
+                lambda: Weights(self.taxonomy.nodes, evaluate(function).copy()),
+            )
+        except Untraceable:
+            values = evaluate(function)
 
+        def make() -> Weights:
+            return Weights(self.taxonomy.nodes, values.copy())
 
-def _member(read: Callable[[Context], Array], doc: str) -> property:
-    def get(self: Concepts) -> Array:
-        context = self._context
-        return self.gather(context.memo.get(doc, lambda: read(context).astype(context.dtype)))
+        # Values that were seen before keep their tables. A sample finds them quickly.
+        alike = memo.get((len(values), values[::64].tobytes()), make)
+        return alike if (alike.values == values).all() else memo.get(values.tobytes(), make)
 
-    return property(get, doc=doc)
+    def _at_nodes(self, weight: Weight) -> Array:
+        with np.errstate(all="ignore"):
+            given = weight(Concepts(self, slice(None)))
+        return self._one_each(given, len(self.taxonomy.nodes), "concept")
 
+    def _at_edges(self, edge_weight: EdgeWeight) -> Array:
+        nodes = self.taxonomy.nodes
 
-def _scaled(context: Context) -> Array:
-    return context.ic.by_node / np.where(context.ic.largest > 0, context.ic.largest, 1)
+        def weigh(other: float, **named: float) -> Array:
+            return nodes.edge_values(lambda relation: named.get(relation, other), 0)
+
+        with np.errstate(all="ignore"):
+            given = edge_weight(weigh, Concepts(self, nodes.edges.items))
+        return self._one_each(given, len(nodes.edges.items), "edge")
+
+    def _one_each(self, given: object, count: int, what: str) -> Array:
+        values = np.asarray(given)
+        if values.dtype.kind not in "buif" or values.shape not in ((), (count,)):
+            raise PluginError(
+                f"A weight must give one number for each {what}, as lambda c: c.ic does, but "
+                f"this one gave {values.dtype} of shape {values.shape}, not ({count},)."
+            )
+        return np.broadcast_to(values.astype(self.dtype, copy=False), count)
+
+    def cached(self, compute: Callable[..., T], arguments: tuple[object, ...]) -> T:
+        def key() -> Hashable:
+            return ("cached", loose_key(compute), *map(loose_key, arguments))
+
+        return self.by_function.result(key, lambda: compute(self.whole, *arguments))
+
+    @property
+    def whole(self) -> Taxonomy:
+        """The taxonomy with all its namespaces."""
+        return self.memo.get("whole", lambda: self.taxonomy.within(None))
+
+    def member(self, name: str) -> Array:
+        """One of the members of ``Concepts``, for every node."""
+        return self.memo.get(name, lambda: read_only(MEMBERS[name](self).astype(self.dtype)))
 
 
 def _largest(name: str) -> Callable[[Context], Array]:
     return lambda x: x.taxonomy.nodes.namespace_max(getattr(x.taxonomy.nodes, name))
 
 
+MEMBERS: dict[str, Callable[[Context], Array]] = {
+    "ic": lambda x: x.ic.by_node,
+    "scaled_ic": lambda x: x.ic.by_node / np.where(x.ic.largest > 0, x.ic.largest, 1),
+    "surprisal": lambda x: x.ic.in_nats,
+    "depth": lambda x: x.taxonomy.nodes.depth,
+    "min_depth": lambda x: x.taxonomy.nodes.min_depth,
+    "descendants": lambda x: x.taxonomy.nodes.descendants,
+    "children": lambda x: x.taxonomy.nodes.child_count,
+    "max_ic": lambda x: x.ic.largest,
+    "max_depth": _largest("depth"),
+    "max_min_depth": _largest("min_depth"),
+    "namespace_size": lambda x: x.taxonomy.nodes.namespace_size,
+}
+
+
+def _member(name: str, doc: str) -> property:
+    return property(lambda self: self.gather(self._context.member(name)), doc=doc)
+
+
 class Concepts:
-    """Some concepts. Each member is an array with a value for each of them."""
+    """Some concepts. Each member is an array with a value for each of them.
+
+    A formula meets them as ``p.a`` and ``p.b``, as the result of ``p.best_ancestor``, and as the
+    argument of a weight such as ``lambda c: c.ic ** 2``. A weight is run once, on all concepts,
+    and again only if something that it reads may have changed.
+    """
 
     def __init__(self, context: Context, nodes: Array | slice) -> None:
         self._context, self._nodes = context, nodes
 
     def gather(self, by_node: Array) -> Array:
-        """These concepts' values from an array with one for each of ``taxonomy.nodes``."""
+        """These concepts' values, from an array with a value for each of ``taxonomy.nodes``."""
         return by_node[self._nodes]
 
     def value(self, weight: Weight) -> Array:
-        """These concepts' values of a weight, which is computed once for all concepts."""
-        return self.gather(self._context.by_node(weight))
+        """These concepts' values of a weight, which is quicker than computing it for each pair."""
+        return self.gather(self._context.node_weights(weight).values)
 
     def cached(self, compute: Callable[..., T], *arguments: object) -> T:
-        """``compute(taxonomy, *arguments)``, run once for a ``Similarity``.
+        """``compute(taxonomy, *arguments)``, as in ``Pairs.cached``, for use inside a weight."""
+        return self._context.cached(compute, arguments)
 
-        The taxonomy has all namespaces, so that no score depends on which were loaded.
-        """
-        key = ("cached", key_of(compute), *map(key_of, arguments))
-        whole = self._context.taxonomy.within
-        return self._context.memo.get(key, lambda: compute(whole(None), *arguments))
-
-    ic = _member(lambda x: x.ic.by_node, "Information content.")
-    scaled_ic = _member(_scaled, "IC over the largest in the namespace, so between 0 and 1.")
-    surprisal = _member(lambda x: x.ic.in_nats, "-ln of the concept's probability, for any IC.")
-    depth = _member(lambda x: x.taxonomy.nodes.depth, "Edges on the longest route to the top.")
-    min_depth = _member(lambda x: x.taxonomy.nodes.min_depth, "Edges on the shortest route.")
-    descendants = _member(lambda x: x.taxonomy.nodes.descendants, "Concepts at or under it.")
-    children = _member(lambda x: x.taxonomy.nodes.child_count, "The number of its children.")
-    max_ic = _member(lambda x: x.ic.largest, "The largest IC in its namespace.")
-    max_depth = _member(_largest("depth"), "The largest depth in its namespace.")
-    max_min_depth = _member(_largest("min_depth"), "The largest min_depth in its namespace.")
-    namespace_size = _member(lambda x: x.taxonomy.nodes.namespace_size, "Its namespace's size.")
+    ic = _member("ic", "The information content.")
+    scaled_ic = _member("scaled_ic", "The IC over the largest in the namespace: from 0 to 1.")
+    surprisal = _member("surprisal", "-ln of the concept's probability, whatever the IC's scale.")
+    depth = _member("depth", "The edges on the longest route to the top.")
+    min_depth = _member("min_depth", "The edges on the shortest route to the top.")
+    descendants = _member("descendants", "The number of concepts at or under the concept.")
+    children = _member("children", "The number of children.")
+    max_ic = _member("max_ic", "The largest ``ic`` in the concept's namespace.")
+    max_depth = _member("max_depth", "The largest ``depth`` in the concept's namespace.")
+    max_min_depth = _member("max_min_depth", "The largest ``min_depth`` in the namespace.")
+    namespace_size = _member("namespace_size", "The number of concepts in the namespace.")

@@ -7,77 +7,84 @@ is done with compiled loops, which need a table only for the ancestors that many
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
 from ontosim.arrays import Array
 from ontosim.arrays.acceleration import compiled_for
-from ontosim.arrays.ragged import Ragged, offsets, slices, spans
-from ontosim.engine.ancestry import Ancestry, Credit
-from ontosim.engine.kernel import Contest
+from ontosim.arrays.ragged import Ragged, offsets, slices, slices_by_cost, spans
+from ontosim.engine.ancestry import Ancestry, Ranking, Summands
+from ontosim.engine.concepts import Context
 from ontosim.engine.memo import Memo, lazy
-from ontosim.engine.sweep import Sweep
 from ontosim.taxonomy.nodes import Nodes
-
-T = TypeVar("T")
 
 TILE_CELLS = 2**18
 """Formulas run on this many pairs at once, so that their temporaries stay in the cache."""
 STRIP_CELLS = 2**22
 """The most that a table for one strip may hold."""
+FEW = 16
+"""Up to this many columns, a row's ancestors cost more than its scores."""
 _WIDTH = 4096
 _GENERAL = 64
-"""An ancestor of more than one column in this many is quicker as a row than as a list."""
+"""For a maximum, an ancestor of over one column in this many is quicker as a row than a list."""
+_GENERAL_IN_SUMS = 8
 
 
 class Grid:
     """What all strips of a matrix have in common: its rows."""
 
-    def __init__(self, nodes: Nodes, rows: Ancestry, columns: int) -> None:
-        self.nodes, self.rows, self._memo = nodes, rows, Memo()
-        self.compiled = compiled_for(int(rows.sizes.sum()) * columns)
-        self.needed = np.zeros(len(nodes), bool)
-        """Which nodes are ancestors of a row."""
-        for part in slices(len(rows), 2**15):
+    def __init__(self, context: Context, rows: Ancestry, columns: int) -> None:
+        self._context, self.nodes, self.rows = context, context.taxonomy.nodes, rows
+        self._entries, self._memo = int(rows.sizes.sum()), Memo()
+        self.compiled = compiled_for(self._entries * columns) if columns > FEW else None
+        # With few columns, sweeping all nodes is quicker than finding those above many rows.
+        self._whole = columns <= FEW and self._entries > len(self.nodes)
+        self.needed = np.full(len(self.nodes), self._whole)
+        """Which nodes may be ancestors of a row."""
+        for part in () if self._whole else slices_by_cost(rows.sizes, 2**19):
             self.needed[rows[part].ancestors] = True
 
     @property
-    def sweep(self) -> Sweep:
-        return self._memo.get("sweep", lambda: Sweep(self.nodes, np.flatnonzero(self.needed)))
+    def sweep(self) -> _Sweep:
+        memo = self._context.memo if self._whole else self._memo
+        return memo.get("sweep", lambda: _Sweep(self.nodes, np.flatnonzero(self.needed)))
 
     def strips(self, columns: Ancestry, height: int = 1) -> list[slice]:
         """Cut the columns evenly, so that no table of a strip, or of this height, is too large."""
-        tall = int(self.needed.sum())
+        tall = np.count_nonzero(self.needed)
         if self.compiled:
             tall = min(tall, int(_GENERAL * columns.sizes.mean()))
         widest = max(_WIDTH, STRIP_CELLS // len(self.rows))
         width = min(STRIP_CELLS // max(tall, 1), 2 * STRIP_CELLS // height, widest)
-        return slices(
-            len(columns), math.ceil(len(columns) / math.ceil(len(columns) / (width or 1)))
-        )
+        count = math.ceil(len(columns) / max(width, 1))
+        return slices(len(columns), math.ceil(len(columns) / count))
 
-    def tiles(self, columns: Ancestry) -> Iterator[tuple[slice, Tile]]:
-        strip, height = _Strip(self, columns), max(TILE_CELLS // len(columns), 1)
-        parts = self._memo.get(
-            height, lambda: [(rows, self.rows[rows]) for rows in slices(len(self.rows), height)]
-        )
-        kind = CompiledTile if self.compiled else Tile
-        return ((rows, kind(strip, left)) for rows, left in parts)
+    def tiles(self, columns: Ancestry, reach: int | None = None) -> Iterator[tuple[slice, Tile]]:
+        """Each tile with its rows. With ``reach``, row i needs the columns up to ``reach + i``."""
+        strip, kind = _Strip(self, columns), _CompiledTile if self.compiled else Tile
+        for rows, left in self._parts(len(columns)):
+            width = len(columns) if reach is None else min(reach + rows.stop, len(columns))
+            if width > 0:
+                yield rows, kind(strip, left, width)
+
+    def _parts(self, width: int) -> Iterator[tuple[slice, Ancestry]]:
+        def cut() -> Iterator[tuple[slice, Ancestry]]:
+            parts = slices_by_cost(self.rows.sizes + width, TILE_CELLS)
+            return ((rows, self.rows[rows]) for rows in parts)
+
+        # The parts keep their ancestors for the next strip, unless those are too many.
+        if self._entries > STRIP_CELLS:
+            return cut()
+        return iter(self._memo.get(width, lambda: list(cut())))
 
 
 class _Strip:
     """Some columns, and what the first tile computes about them for the others."""
 
     def __init__(self, grid: Grid, columns: Ancestry) -> None:
-        self.grid, self.columns = grid, columns
-        self._known: dict[object, Any] = {}
-
-    def once(self, key: object, compute: Callable[[], T]) -> T:
-        if key not in self._known:
-            self._known[key] = compute()
-        return self._known[key]
+        self.grid, self.columns, self.memo = grid, columns, Memo(16)
 
     @lazy
     def by_row(self) -> tuple[Array, Array]:
@@ -87,9 +94,10 @@ class _Strip:
 
     @lazy
     def shared(self) -> Array:
-        """The places of the columns' ancestors that a row has too, in order of node."""
+        """The places of the columns' ancestors that a row has too, by node and then by column."""
         places = np.flatnonzero(self.grid.needed[self.columns.ancestors])
-        return places[np.argsort(self.columns.ancestors[places])]
+        keys = self.columns.ancestors[places].astype(np.int64) << 32 | places
+        return np.sort(keys) & 0xFFFFFFFF
 
     @lazy
     def below(self) -> Ragged:
@@ -98,79 +106,141 @@ class _Strip:
         columns = self.columns.owners[self.shared]
         return Ragged(offsets(sizes).astype(np.uint64), columns.astype(np.uint32))
 
-    @lazy
-    def place(self) -> Array:
-        """Each node's place among those with a column in ``below``, or -1."""
-        used = self.below.sizes > 0
-        return np.where(used, used.cumsum() - 1, -1).astype(np.int32)
+    def general(self, share: float) -> Array:
+        """The nodes that are above more than one column in ``share``."""
+        return np.flatnonzero(self.below.sizes > len(self.columns) // share)
+
+    def factors(self, summands: Summands, on_left: bool, share: float) -> tuple[Array, ...]:
+        """The columns' side of a sum, which is a product of two sparse matrices.
+
+        Returns a factor for each of ``shared``, which is 1 if the summands are the rows'; the row
+        of each general node in a table, or -1; and that table, which has the same factors.
+        """
+
+        def compute() -> tuple[Array, ...]:
+            if on_left:
+                factors = np.ones(len(self.shared), summands.dtype)
+            else:
+                factors = summands.of(self.columns)[self.shared]
+            place = _places(general := self.general(share), len(self.grid.nodes))
+            rows = place[self.columns.ancestors[self.shared]]
+            table = np.zeros((len(general), len(self.columns)), summands.dtype)
+            table[rows[rows >= 0], self.below.items[rows >= 0]] = factors[rows >= 0]
+            return factors, place, table
+
+        return self.memo.get("ones" if on_left else summands, compute)
 
 
 class Tile:
-    """Pairs of every left item with every right item."""
+    """Pairs of every left item with each of the first ``width`` columns of a strip."""
 
-    def __init__(self, strip: _Strip, left: Ancestry) -> None:
-        self._strip, self.left, self.right = strip, left, strip.columns
-        self.shape: tuple[int, ...] = (len(left), len(self.right))
+    def __init__(self, strip: _Strip, left: Ancestry, width: int) -> None:
+        self._strip, self.left, self.right = strip, left, strip.columns[slice(0, width)]
+        self.shape: tuple[int, ...] = (len(left), width)
 
     def spread(self, values: Array, on_left: bool) -> Array:
         return values[:, None] if on_left else values[None, :]
 
     def same(self) -> tuple[Array, ...]:
-        rows, columns = self._strip.by_row
-        starts = rows.searchsorted(self.left.rows)
-        sizes = rows.searchsorted(self.left.rows, "right") - starts
-        return np.arange(len(sizes)).repeat(sizes), columns[spans(starts, sizes)]
+        nodes, columns = self._strip.by_row
+        starts = nodes.searchsorted(self.left.rows)
+        sizes = nodes.searchsorted(self.left.rows, "right") - starts
+        row, column = np.arange(len(sizes)).repeat(sizes), columns[spans(starts, sizes)]
+        inside = column < self.shape[1]
+        return row[inside], column[inside]
 
-    def best(self, contest: Contest) -> Array:
-        sweep = self._strip.grid.sweep
-        table = self._strip.once(contest, lambda: sweep.table(contest, self.right))
-        return table.take(sweep.place[self.left.rows], axis=0)
+    def best(self, ranking: Ranking) -> Array:
+        strip, sweep = self._strip, self._strip.grid.sweep
+        table = strip.memo.get(ranking, lambda: sweep.table(ranking, strip.columns))
+        return table[sweep.place[self.left.rows], : self.shape[1]]
 
-    def _factors(self, credit: Credit, on_left: bool) -> tuple[Array, Array]:
-        """A total is a product, of rows by ancestors and ancestors by columns. One side has 1s."""
-        strip = self._strip
+    def total(self, summands: Summands, on_left: bool) -> Array:
+        _, place, table = self._strip.factors(summands, on_left, math.inf)
+        rows = place[self.left.ancestors]
+        lists = Ragged(self.left.bounds, rows).where(used := rows >= 0)
+        product = lists.sparse(self._factors(summands, on_left)[used], len(table)) @ table
+        return product[:, : self.shape[1]]
+
+    def _factors(self, summands: Summands, on_left: bool) -> Array:
         if on_left:
-            ones = strip.once("ones", lambda: np.ones(len(strip.shared), credit.dtype))
-            return credit.of(self.left), ones
-        ones = np.ones(len(self.left.ancestors), credit.dtype)
-        return ones, strip.once(credit, lambda: credit.of(self.right)[strip.shared])
-
-    def total(self, credit: Credit, on_left: bool) -> Array:
-        strip, (mine, theirs) = self._strip, self._factors(credit, on_left)
-
-        def dense() -> Array:
-            table = np.zeros((strip.place.max() + 1, len(self.right)), credit.dtype)
-            table[strip.place[self.right.ancestors[strip.shared]], strip.below.items] = theirs
-            return table
-
-        table = strip.once(("dense", on_left or credit), dense)
-        rows = strip.place[self.left.ancestors]
-        lists = Ragged(self.left.bounds, rows).where(rows >= 0)
-        return lists.sparse(mine[rows >= 0], len(table)) @ table
+            return summands.of(self.left)
+        return np.ones(len(self.left.ancestors), summands.dtype)
 
 
-class CompiledTile(Tile):
-    def best(self, contest: Contest) -> Array:
+class _CompiledTile(Tile):
+    def best(self, ranking: Ranking) -> Array:
         strip, left, nodes = self._strip, self.left, self._strip.grid.nodes
 
-        def offers() -> tuple[tuple[Array, ...], tuple[Array, ...]]:
-            below = strip.below
-            sweep = Sweep(nodes, np.flatnonzero(below.sizes * _GENERAL > len(self.right)))
-            rare = below.bounds, below.items, contest.offers(self.right, strip.shared, nodes.steps)
-            return (sweep.place, sweep.table(contest, self.right)), rare
+        def of_columns() -> tuple[tuple[Array, ...], tuple[Array, ...]]:
+            sweep = _Sweep(nodes, strip.general(_GENERAL))
+            weights = ranking.of(strip.columns, strip.shared, nodes.steps)
+            lists = strip.below.bounds, strip.below.items, weights
+            return (sweep.place, sweep.table(ranking, strip.columns)), lists
 
-        costs = (nodes.steps[left.positions] * contest.by_steps).astype(contest.weights.dtype)
-        out, floor = np.empty(self.shape, costs.dtype), costs.dtype.type(contest.floor)
-        lists, parents = (left.bounds, left.ancestors, costs), nodes.parents
+        dtype = ranking.weights.dtype
+        steps = (nodes.steps[left.positions] * ranking.by_steps).astype(dtype)
+        out = np.empty(self.shape, dtype)
         strip.grid.compiled.best_ancestors(
-            lists, (parents.bounds, parents.items), *strip.once(contest, offers), floor, out
+            (left.bounds, left.ancestors, steps),
+            (nodes.parents.bounds, nodes.parents.items),
+            *strip.memo.get(ranking, of_columns),
+            dtype.type(ranking.floor),
+            out,
         )
         return out
 
-    def total(self, credit: Credit, on_left: bool) -> Array:
-        (mine, theirs), below = self._factors(credit, on_left), self._strip.below
-        out = np.empty(self.shape, credit.dtype)
-        self._strip.grid.compiled.multiply(
-            self.left.bounds, self.left.ancestors, mine, below.bounds, below.items, theirs, out
+    def total(self, summands: Summands, on_left: bool) -> Array:
+        strip, left = self._strip, self.left
+        factors, place, table = strip.factors(summands, on_left, _GENERAL_IN_SUMS)
+        out = np.empty(self.shape, summands.dtype)
+        strip.grid.compiled.multiply(
+            (left.bounds, left.ancestors, self._factors(summands, on_left)),
+            (place, table),
+            (strip.below.bounds, strip.below.items, factors),
+            out,
         )
         return out
+
+
+class _Sweep:
+    """Fills a table of best common ancestors from the top down.
+
+    It has a row for each of some sorted nodes, among which are all their ancestors. A node shares
+    with a column what its parents share with it, and itself if it is one of the column's ancestors.
+    So its row is the maximum of its parents' rows, with a few cells raised.
+    """
+
+    def __init__(self, nodes: Nodes, chosen: Array) -> None:
+        self._steps, self.place = nodes.steps, _places(chosen, len(nodes))
+        depth = nodes.depth[chosen]
+        self._starts = np.searchsorted(depth, np.arange(depth.max(initial=0) + 2))
+        parents = nodes.parents.take(chosen)
+        parents = Ragged(parents.bounds, self.place[parents.items])
+        levels = [slice(start, stop) for start, stop in pairwise(self._starts.tolist())]
+        self._levels = [(level, parents.part(level)) for level in levels]
+
+    def table(self, ranking: Ranking, columns: Ancestry) -> Array:
+        row = self.place[columns.ancestors]
+        used = np.flatnonzero(row >= 0)
+        used = used[np.argsort(row[used])]
+        cells = row[used].astype(np.int64) * len(columns) + columns.owners[used]
+        values = ranking.of(columns, used, self._steps)
+        cuts = pairwise(row[used].searchsorted(self._starts).tolist())
+
+        table = np.empty((self._starts[-1], len(columns)), ranking.weights.dtype)
+        for (rows, parents), (low, high) in zip(self._levels, cuts, strict=True):
+            if rows.start == 0:
+                table[rows] = ranking.floor
+            else:
+                parents.reduce_rows(np.maximum, table, out=table[rows])
+                if ranking.by_steps:
+                    table[rows] -= 1
+            np.maximum.at(table.reshape(-1), cells[low:high], values[low:high])
+        return table
+
+
+def _places(chosen: Array, count: int) -> Array:
+    """For each of ``count`` nodes its place among the chosen ones, or -1."""
+    place = np.full(count, -1, np.int32)
+    place[chosen] = np.arange(len(chosen))
+    return place

@@ -8,19 +8,23 @@ import numpy as np
 
 from ontosim.arrays import Array
 from ontosim.arrays.ragged import slices_by_cost
-from ontosim.engine.ancestry import Ancestry, Credit
+from ontosim.engine.ancestry import Ancestry, Ranking, Summands
 from ontosim.engine.concepts import Context
-from ontosim.engine.kernel import Contest
 from ontosim.engine.memo import lazy
-from ontosim.engine.signatures import Signatures
+from ontosim.taxonomy.base import Taxonomy
 
 _ENTRIES = 2**17
 """Ancestors handled at once: few enough to stay in the processor's cache."""
 _MANY_PAIRS = 4096
+_CORE_WORDS = 3
+_OTHER_WORDS = 5
 
 
 class Overlap:
-    """Where the ancestors of each left item meet those of the right item beside it."""
+    """The common ancestors of each left item and the right item beside it.
+
+    Each has its ``pair``, its ``node``, and its places among either side's ``ancestors``.
+    """
 
     def __init__(self, left: Ancestry, right: Ancestry) -> None:
         self.left, self.right = left, right
@@ -37,6 +41,7 @@ class ListKernel:
     def __init__(self, context: Context, left: Ancestry, right: Ancestry) -> None:
         self._context, self.left, self.right = context, left, right
         self.shape: tuple[int, ...] = (len(left),)
+        self.was_searched = False
 
     def spread(self, values: Array, on_left: bool) -> Array:
         return values
@@ -50,6 +55,7 @@ class ListKernel:
 
     def overlaps(self) -> Iterable[tuple[slice, Overlap]]:
         """Batch by batch, so that a long list of deep concepts takes little memory."""
+        self.was_searched = True
         return self._only if len(self.batches) == 1 else map(self._overlap, self.batches)
 
     @lazy
@@ -59,31 +65,76 @@ class ListKernel:
     def _overlap(self, batch: slice) -> tuple[slice, Overlap]:
         return batch, Overlap(self.left[batch], self.right[batch])
 
-    def best(self, contest: Contest) -> Array:
-        if contest.by_steps or len(self.left) < _MANY_PAIRS:
-            return self._best_by_search(contest)
+    def best(self, ranking: Ranking) -> Array:
+        if ranking.by_steps or len(self.left) < _MANY_PAIRS:
+            return self._best_by_search(ranking)
         context = self._context
-        signatures = context.memo.get(
-            ("signatures", contest), lambda: Signatures(context.taxonomy, contest)
+        signatures = context.by_function.get(
+            ("signatures", ranking), lambda: Signatures(context.taxonomy, ranking)
         )
         best, unsure = signatures.best(self.left.rows, self.right.rows)
         rest = ListKernel(context, self.left[unsure], self.right[unsure])
-        best[unsure] = rest._best_by_search(contest)
+        best[unsure] = rest._best_by_search(ranking)
         return best
 
-    def _best_by_search(self, contest: Contest) -> Array:
-        best = np.full(self.shape, contest.floor, contest.weights.dtype)
+    def _best_by_search(self, ranking: Ranking) -> Array:
+        best = np.full(self.shape, ranking.floor, ranking.weights.dtype)
         steps = self._context.taxonomy.nodes.steps
-        for batch, met in self.overlaps():
-            values = contest.offers(met.left, met.in_left, steps)
-            if contest.by_steps:
-                values -= steps[met.right.positions[met.in_right]]
-            np.maximum.at(best[batch], met.pair, values)
+        for batch, common in self.overlaps():
+            values = ranking.of(common.left, common.in_left, steps)
+            if ranking.by_steps:
+                values -= steps[common.right.positions[common.in_right]]
+            np.maximum.at(best[batch], common.pair, values)
         return best
 
-    def total(self, credit: Credit, on_left: bool) -> Array:
-        totals = np.zeros(self.shape, credit.dtype)
-        for batch, met in self.overlaps():
-            items, places = (met.left, met.in_left) if on_left else (met.right, met.in_right)
-            np.add.at(totals[batch], met.pair, credit.of(items)[places])
+    def total(self, summands: Summands, on_left: bool) -> Array:
+        totals = np.zeros(self.shape, summands.dtype)
+        for batch, common in self.overlaps():
+            items, places = (
+                (common.left, common.in_left) if on_left else (common.right, common.in_right)
+            )
+            np.add.at(totals[batch], common.pair, summands.of(items)[places])
         return totals
+
+
+class Signatures:
+    """Each node's ancestors as bits: a shortcut for the many pairs that share only general ones.
+
+    The most general nodes, the core, have a bit each, from the greatest weight to the least, so a
+    pair's best one is the lowest bit in common. The other ancestors are hashed into further words.
+    A pair that has no bit in common there shares nothing outside the core, and is settled.
+    """
+
+    def __init__(self, taxonomy: Taxonomy, ranking: Ranking) -> None:
+        nodes = taxonomy.nodes
+        in_use = np.isin(nodes.namespace, nodes.namespace[nodes.of_concept[taxonomy.numbers]])
+        core = np.argsort(-nodes.descendants * in_use, kind="stable")[: 64 * _CORE_WORDS]
+        core = core[np.argsort(-ranking.weights[core], kind="stable")]
+        outside = np.ones(len(nodes), bool)
+        outside[core] = False
+        # Whoever shares a node outside the core also shares a topmost such node.
+        below_others = nodes.parents.reduce(np.logical_or, outside[nodes.parents.items])
+        topmost = np.flatnonzero(outside & ~below_others & in_use)
+        topmost = topmost[np.argsort(-nodes.descendants[topmost], kind="stable")]
+        hashed = 64 * _CORE_WORDS + np.arange(len(topmost)) % (64 * _OTHER_WORDS)
+
+        bit = np.concatenate([np.arange(len(core)), hashed]).astype(np.uint64)
+        self._words = words = np.zeros((len(nodes), _CORE_WORDS + _OTHER_WORDS), np.uint64)
+        words[np.concatenate([core, topmost]), bit // 64] = np.uint64(1) << bit % 64
+        for level in nodes.levels[1:]:
+            words[level] |= nodes.parents.part(level).reduce_rows(np.bitwise_or, words)
+        self._in_use = in_use
+        self._weights = np.full((_CORE_WORDS, 65), ranking.floor, ranking.weights.dtype)
+        self._weights[np.divmod(np.arange(len(core)), 64)] = ranking.weights[core]
+
+    def best(self, left: Array, right: Array) -> tuple[Array, Array]:
+        """The best weight in the core, and the places of the pairs that may have a better one."""
+        common = self._words.take(left, axis=0)
+        common &= self._words.take(right, axis=0)
+        words = common.T
+        lowest = (np.bitwise_count(~word & (word - 1)) for word in words[:_CORE_WORDS])
+        best = np.maximum.reduce([*map(np.take, self._weights, lowest)])
+        unsure = ~self._in_use.take(left)
+        for word in words[_CORE_WORDS:]:
+            unsure |= word != 0
+        return best, np.flatnonzero(unsure)

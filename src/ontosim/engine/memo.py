@@ -1,14 +1,27 @@
-"""Remembering results, safely across threads."""
+"""Remembering results safely: across threads, and when what a function reads has changed."""
 
 from __future__ import annotations
 
+import dis
 import threading
-from collections import OrderedDict
-from collections.abc import Callable, Hashable
-from types import FunctionType
+from collections.abc import Callable, Hashable, Iterator
+from functools import lru_cache, partial
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, Generic, TypeVar
 
+import numpy as np
+
+from ontosim.corpus.annotations import Annotations
+from ontosim.taxonomy.base import Taxonomy
+from ontosim.taxonomy.content import InformationContent
+
 T = TypeVar("T")
+
+_CONSTANTS = frozenset([float, int, bool, str, bytes, type(None), np.float64, np.int64, np.ufunc])
+_LIBRARIES = frozenset(["builtins", "math", "operator", "numpy", "scipy", "ontosim"])
+"""Packages whose functions depend on their arguments alone."""
+_MOST_ITEMS = 256
+_MOST_LEVELS = 6
 
 
 class lazy(Generic[T]):
@@ -17,15 +30,149 @@ class lazy(Generic[T]):
     def __init__(self, compute: Callable[[Any], T]) -> None:
         self._compute, self.__doc__ = compute, compute.__doc__
 
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
     def __get__(self, instance: object, owner: type | None = None) -> T:
         if instance is None:
             return self  # type: ignore[return-value]
-        value = vars(instance)[self._compute.__name__] = self._compute(instance)
+        value = instance.__dict__[self._name] = self._compute(instance)
         return value
 
 
-class _Itself:
-    """Lets an unhashable object be a key, by identity."""
+class Memo:
+    """The latest results by key. Each is computed once, while other threads wait for it."""
+
+    def __init__(self, size: int = 64) -> None:
+        self._size = size
+        self._values: dict[Hashable, Any] = {}
+        self._lock = threading.RLock()
+
+    def __reduce__(self) -> tuple[type, tuple[int]]:
+        return Memo, (self._size,)
+
+    def get(self, key: Hashable, compute: Callable[[], T]) -> T:
+        try:
+            return self._values[key]
+        except KeyError:
+            pass
+        with self._lock:
+            return self._values[key] if key in self._values else self._keep(key, compute())
+
+    def result(self, key_now: Callable[[], Hashable], compute: Callable[[], T]) -> T:
+        """Like ``get``, for a function that may change its own key, as by counting its calls."""
+        with self._lock:
+            if (key := key_now()) in self._values:
+                return self._values[key]
+            value = compute()
+            return self._keep(key_now(), value)
+
+    def _keep(self, key: Hashable, value: T) -> T:
+        if len(self._values) >= self._size:
+            del self._values[next(iter(self._values))]
+        self._values[key] = value
+        return value
+
+
+class Untraceable(Exception):
+    """A function reads something whose changes cannot be seen, such as an object or an array."""
+
+
+def exact_key(function: object) -> Hashable:
+    """A key that is equal only for the same code with the same values in all that it reads.
+
+    So a lambda equals the one that the same line made before, unless a variable, a global or an
+    item of a dict has changed since. Raises ``Untraceable`` if there is no such key.
+    """
+    if type(function) is FunctionType:
+        read = _inputs(function)
+        if _CONSTANTS.issuperset(map(type, read[1:])):
+            return read
+    return _snapshot(function, _refuse, _MOST_LEVELS)
+
+
+def loose_key(value: object) -> Hashable:
+    """Like ``exact_key``, but what cannot be traced counts as unchanged."""
+    return _snapshot(value, _as_it_is, _MOST_LEVELS)
+
+
+def _snapshot(value: Any, otherwise: Callable[[object], Hashable], levels: int) -> Hashable:
+    if type(value) in _CONSTANTS:
+        return value
+    if isinstance(value, Taxonomy | InformationContent | Annotations | _Code):
+        return _Identity(value)
+    parts: tuple[object, ...]
+    if isinstance(value, FunctionType):
+        parts = _inputs(value)
+    elif isinstance(value, partial):
+        parts = (value.func, value.args, value.keywords)
+    elif isinstance(value, tuple | list | set | frozenset | dict) and len(value) <= _MOST_ITEMS:
+        parts = (*value, *value.values()) if isinstance(value, dict) else tuple(value)
+    elif isinstance(value, ModuleType):
+        return value if _is_library(value.__name__) else otherwise(value)
+    elif callable(value) and _is_library(getattr(value, "__module__", None)):
+        # A method of a library's object, such as an array, changes with that object.
+        owner = getattr(value, "__self__", None)
+        is_fixed = isinstance(value, type) or isinstance(owner, ModuleType)
+        return value if is_fixed else otherwise(value)
+    else:
+        return otherwise(value)
+    if not levels:
+        return otherwise(value)
+    return (type(value), *(_snapshot(part, otherwise, levels - 1) for part in parts))
+
+
+def _inputs(function: FunctionType) -> tuple[object, ...]:
+    """A function's code, and what it reads besides its arguments."""
+    code = _code(function.__code__)
+    read: list[object] = [code]
+    for cell in function.__closure__ or ():
+        try:
+            read.append(cell.cell_contents)
+        except ValueError:  # The variable has no value yet.
+            read.append(None)
+    if code.globals and not _is_library(function.__module__):
+        read += map(function.__globals__.get, code.globals)
+    if function.__defaults__ or function.__kwdefaults__ or function.__dict__:
+        read += function.__defaults__, function.__kwdefaults__, function.__dict__
+    return tuple(read)
+
+
+class _Code:
+    """Stands for a piece of code in keys, and lists the globals that it reads."""
+
+    def __init__(self, code: CodeType) -> None:
+        self.globals = tuple(dict.fromkeys(_globals_of(code))) if code.co_names else ()
+
+
+_code = lru_cache(1024)(_Code)
+
+
+def _globals_of(code: CodeType) -> Iterator[str]:
+    yield from (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _globals_of(constant)
+
+
+def _is_library(module: str | None) -> bool:
+    return (module or "").partition(".")[0] in _LIBRARIES
+
+
+def _refuse(value: object) -> Hashable:
+    raise Untraceable
+
+
+def _as_it_is(value: object) -> Hashable:
+    try:
+        hash(value)
+    except TypeError:
+        return _Identity(value)
+    return value
+
+
+class _Identity:
+    """Lets any object be a key that equals only itself."""
 
     def __init__(self, value: object) -> None:
         self.value = value
@@ -34,38 +181,4 @@ class _Itself:
         return id(self.value)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Itself) and other.value is self.value
-
-
-def key_of(value: object, depth: int = 3) -> Hashable:
-    """A key under which a lambda equals the one made by the same line with the same values."""
-    if isinstance(value, FunctionType) and depth:
-        cells = [cell.cell_contents for cell in value.__closure__ or ()]
-        captured = [*cells, *(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values()]
-        return (_Itself(value.__code__), *(key_of(item, depth - 1) for item in captured))
-    try:
-        hash(value)
-    except TypeError:
-        return _Itself(value)
-    return value
-
-
-class Memo:
-    """The latest results by key. Each is computed once, while other threads wait for it."""
-
-    def __init__(self, size: int = 64) -> None:
-        self._size = size
-        self._values: OrderedDict[Hashable, Any] = OrderedDict()
-        self._lock = threading.RLock()
-
-    def __reduce__(self) -> tuple[type, tuple[int]]:
-        return Memo, (self._size,)
-
-    def get(self, key: Hashable, compute: Callable[[], T]) -> T:
-        with self._lock:
-            if key not in self._values:
-                self._values[key] = compute()
-                if len(self._values) > self._size:
-                    self._values.popitem(last=False)
-            self._values.move_to_end(key)
-            return self._values[key]
+        return isinstance(other, _Identity) and other.value is self.value

@@ -3,42 +3,52 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, TypeAlias, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
-from ontosim.arrays import Array, divide
+from ontosim.arrays import Array, divide, read_only
 from ontosim.corpus.annotations import Annotations
-from ontosim.engine.ancestry import Ancestry, Credit, Inheritance
-from ontosim.engine.concepts import Concepts, Context, Weight
-from ontosim.engine.kernel import Contest, Kernel
+from ontosim.engine.ancestry import Ancestry, Kernel, Ranking, Summands
+from ontosim.engine.concepts import Concepts, Context, EdgeWeight, Weight
 from ontosim.engine.lists import ListKernel
-from ontosim.engine.memo import key_of, lazy
+from ontosim.engine.memo import lazy
 from ontosim.engine.subsets import Subset, mean_over
 from ontosim.engine.workers import Workers
+from ontosim.errors import PluginError
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.content import InformationContent
 
 T = TypeVar("T")
-EdgeWeight: TypeAlias = Callable[[Callable[..., Array], Concepts], Array]
 
 
 class NotForSets(Exception):
     """A formula asked sets of concepts for something that only single concepts have."""
 
 
-def _frozen(values: Array) -> Array:
-    """Members are shared among the parts of a formula, so none may change them."""
-    values.flags.writeable = False
-    return values
+def counting(context: Context) -> Summands:
+    """The summands that count ancestors."""
+    return context.memo.get("counting", lambda: context.node_weights(lambda c: 1).summands)
 
 
-def _one(c: Concepts) -> float:
-    return 1.0
+def by_ic(context: Context) -> Ranking:
+    """The ranking that finds the most informative common ancestor."""
+    return context.memo.get("by ic", lambda: context.node_weights(lambda c: c.ic).ranking)
+
+
+def in_order(context: Context, weights: tuple[Weight, ...]) -> tuple[Array, Ranking]:
+    """The nodes from the least weight to the greatest, and each node's place in that order."""
+    keys = tuple(map(context.node_weights, weights))
+
+    def rank() -> tuple[Array, Ranking]:
+        order = np.lexsort([key.values for key in reversed(keys)])
+        return order, Ranking(np.argsort(order).astype(np.int32), 0)
+
+    return context.by_function.get(keys, rank)
 
 
 class Side(Concepts):
-    """The first or the second concept of each pair."""
+    """The first or the second concept of each pair: ``p.a`` or ``p.b``."""
 
     def __init__(self, context: Context, kernel: Kernel, on_left: bool) -> None:
         self._context, self._kernel, self._on_left = context, kernel, on_left
@@ -49,60 +59,60 @@ class Side(Concepts):
         """Each concept's place in ``list(p.taxonomy)``."""
         if self._items.concepts is None:
             raise NotForSets
-        return self._kernel.spread(self._items.concepts, self._on_left)
+        return read_only(self._kernel.spread(self._items.concepts, self._on_left).view())
 
     def gather(self, by_node: Array) -> Array:
         if self._items.concepts is None:
             raise NotForSets
-        return self._kernel.spread(by_node.take(self._items.rows, axis=0), self._on_left)
+        return self._kernel.spread(by_node.take(self._items.rows, 0), self._on_left)
 
     def sum(self, weight: Weight) -> Array:
         """The sum of a weight over the ancestors, the concept itself included."""
-        return self._own(_credit(self._context, weight))
+        return self._total(self._context.node_weights(weight).summands)
 
     @lazy
     def count(self) -> Array:
         """The number of ancestors, the concept itself included."""
-        return _frozen(self.sum(_one))
+        return read_only(self._total(counting(self._context)))
 
     def inherited(self, edge_weight: EdgeWeight) -> tuple[Array, Array]:
         """Sums over the common ancestors, and over all ancestors, of what reaches each.
 
         What reaches an ancestor is the largest product of edge weights on a route up to it.
-        ``edge_weight(by_relation, parent)`` weighs all edges: ``by_relation(other, is_a=0.8)``
-        spreads numbers over them, and ``parent`` holds the concepts at their upper ends.
+        ``edge_weight(weigh, parent)`` weighs all edges: ``weigh(0.6, is_a=0.8)`` gives 0.8 to
+        those of ``is_a`` and 0.6 to the others, and ``parent`` holds their upper ends.
         """
         if self._items.concepts is None:
             raise NotForSets
-        context, nodes = self._context, self._context.taxonomy.nodes
+        summands = self._context.edge_weights(edge_weight).inherited
+        return self._kernel.total(summands, self._on_left), self._total(summands)
 
-        def by_relation(other: float, **named: float) -> Array:
-            return nodes.edge_values(lambda relation: named.get(relation, other), 0)
-
-        def compute() -> Inheritance:
-            weights = edge_weight(by_relation, Concepts(context, nodes.edges.items))
-            return Inheritance(nodes, weights.astype(context.dtype))
-
-        credit = context.memo.get(("inheritance", key_of(edge_weight)), compute)
-        return self._kernel.total(credit, self._on_left), self._own(credit)
-
-    def _own(self, credit: Credit) -> Array:
-        return self._kernel.spread(credit.totals(self._items), self._on_left)
-
-
-def _credit(context: Context, weight: Weight) -> Credit:
-    def compute() -> Credit:
-        members = context.taxonomy.nodes.members.astype(context.dtype)
-        return Credit(np.where(members > 0, context.by_node(weight), 0) * members)
-
-    return context.memo.get(("credit", key_of(weight)), compute)
+    def _total(self, summands: Summands) -> Array:
+        return self._kernel.spread(summands.totals(self._items), self._on_left)
 
 
 class Pairs:
-    """A block of pairs of concepts, ``p`` in a formula.
+    """A block of pairs of concepts: the argument ``p`` of a measure.
 
     Its members are arrays that broadcast against each other, computed on first use. The same
-    formula therefore scores one pair, a list or a tile of a matrix.
+    formula therefore scores one pair, a list or a tile of a matrix. It must treat each pair on its
+    own, and may not change a member in place. For one pair, a formula of plain arithmetic is given
+    floats in place of arrays.
+
+    Attributes:
+        a: The first concept of each pair, with the members of ``Concepts``, and also ``number``,
+            ``count``, ``sum`` and ``inherited``.
+        b: The second concept of each pair.
+        shape: The shape of the scores.
+
+    Example:
+        >>> import ontosim
+        >>> @ontosim.measure(range=(0, 1), symmetric=True)
+        ... def closeness(p):
+        ...     return p.shared_count / (p.shared_count + p.distance)
+        >>> pets = ontosim.load({"dog": "pet", "cat": "pet"})
+        >>> round(ontosim.Similarity(pets, closeness)("dog", "cat"), 3)
+        0.333
     """
 
     def __init__(self, context: Context, kernel: Kernel, workers: Workers, flip: bool) -> None:
@@ -113,11 +123,12 @@ class Pairs:
 
     @property
     def taxonomy(self) -> Taxonomy:
-        """The taxonomy, with all its namespaces."""
-        return self.cached(lambda taxonomy: taxonomy)
+        """The taxonomy, with all its namespaces, so that no score depends on which were loaded."""
+        return self._context.whole
 
     @property
     def information_content(self) -> InformationContent:
+        """The IC from which ``ic`` and ``shared_ic`` are read."""
         return self._context.ic
 
     @property
@@ -127,97 +138,107 @@ class Pairs:
         return found if isinstance(found, Annotations) else None
 
     def cached(self, compute: Callable[..., T], *arguments: object) -> T:
-        """``compute(taxonomy, *arguments)``, run once for a ``Similarity``."""
-        return self.a.cached(compute, *arguments)
+        """``compute(p.taxonomy, *arguments)``, run once for a ``Similarity``: for large tables.
+
+        It runs again if a number, a string or a small list or dict that it reads has changed.
+        Arrays and other objects are taken to stay as they are.
+        """
+        return self._context.cached(compute, arguments)
 
     # The best common ancestor
 
     @lazy
     def shared_ic(self) -> Array:
         """The largest IC among the common ancestors."""
-        return _frozen(self.shared_max(lambda c: c.ic))
+        return read_only(self._best(by_ic(self._context)))
 
     def shared_max(self, weight: Weight) -> Array:
-        """The largest value of a weight among the common ancestors."""
-
-        def contest() -> Contest:
-            weights = self._context.by_node(weight)
-            return Contest(weights, min(weights.min(), 0))
-
-        return self._best(("max", key_of(weight)), contest)
+        """The largest value of a weight, such as ``lambda c: c.depth``, among common ancestors."""
+        return self._best(self._context.node_weights(weight).ranking)
 
     def best_ancestor(self, *weights: Weight) -> Concepts:
         """The common ancestor with the largest weight. Each further weight breaks ties."""
+        order, ranking = in_order(self._context, weights)
+        return Concepts(self._context, order.take(self._best(ranking)))
 
-        def ranking() -> tuple[Array, Contest]:
-            order = np.lexsort([self._context.by_node(weight) for weight in reversed(weights)])
-            return order, Contest(np.argsort(order).astype(np.int32), 0)
-
-        order, contest = self._context.memo.get(("rank", *map(key_of, weights)), ranking)
-        return Concepts(self._context, order.take(self._best(contest, lambda: contest)))
-
-    def _best(self, key: object, contest: Callable[[], Contest]) -> Array:
+    def _best(self, ranking: Ranking) -> Array:
         if self._kernel.left.concepts is None:
             raise NotForSets
-        return self._kernel.best(self._context.memo.get(key, contest))
+        return self._kernel.best(ranking)
 
     # Paths
 
     @lazy
     def distance(self) -> Array:
-        """The fewest edges up from both concepts to one common ancestor."""
-        best = self._best("distance", lambda: self._climb(0))
-        return _frozen((-best).astype(self._context.dtype))
+        """The fewest edges up from both concepts to one common ancestor; infinite with none."""
+        best = self._best(self._by_depth_then_steps(0))
+        return self._where_related(best, -best, np.inf)
 
     @lazy
     def shared_depth(self) -> Array:
         """The depth of the deepest common ancestor."""
         packed, bits = self._deepest
-        return _frozen((packed >> bits).astype(self._context.dtype))
+        return self._where_related(packed, packed >> bits, 0)
 
     @lazy
     def deepest_distance(self) -> Array:
         """The fewest edges up from both concepts to a deepest common ancestor."""
         packed, bits = self._deepest
-        return _frozen((~packed & (2**bits - 1)).astype(self._context.dtype))
+        return self._where_related(packed, ~packed & (2**bits - 1), np.inf)
 
     @lazy
     def _deepest(self) -> tuple[Array, int]:
         """Depth in the high bits and edges, counted down, in the low: one maximum finds both."""
         bits = (2 * int(self._context.taxonomy.nodes.depth[-1])).bit_length()
-        return self._best("deepest", lambda: self._climb(2**bits)), bits
+        return self._best(self._by_depth_then_steps(2**bits)), bits
 
-    def _climb(self, per_depth: int) -> Contest:
-        depth = self._context.taxonomy.nodes.depth.astype(np.int64)
-        weights = depth * per_depth + max(per_depth - 1, 0)
-        dtype: Any = np.int16 if max(weights[-1], 2 * depth[-1]) < 2**13 else np.int32
-        return Contest(weights.astype(dtype), np.iinfo(dtype).min // 2, by_steps=True)
+    def _by_depth_then_steps(self, per_depth: int) -> Ranking:
+        def rank() -> Ranking:
+            depth = self._context.taxonomy.nodes.depth.astype(np.int64)
+            weights = depth * per_depth + max(per_depth - 1, 0)
+            narrow = max(weights[-1], 2 * depth[-1]) < 2**13
+            weights = weights.astype(np.int16 if narrow else np.int32)
+            return Ranking(weights, _no_route(weights), by_steps=True)
+
+        return self._context.memo.get(("steps", per_depth), rank)
+
+    def _where_related(self, best: Array, values: Array, otherwise: float) -> Array:
+        """Only two namespaces share no ancestor, and most measures never see such pairs."""
+        values = values.astype(self._context.dtype)
+        if self._context.across_namespaces:
+            values[best <= _no_route(best)] = otherwise
+        return read_only(values)
 
     # Sums over the common ancestors
 
     def shared_sum(self, weight: Weight) -> Array:
-        """The sum of a weight over the common ancestors."""
-        return self._kernel.total(_credit(self._context, weight), True)
+        """The sum of a weight, such as ``lambda c: c.ic``, over the common ancestors."""
+        return self._kernel.total(self._context.node_weights(weight).summands, True)
 
     @lazy
     def shared_count(self) -> Array:
-        """The number of common ancestors."""
-        return _frozen(self.shared_sum(_one))
+        """The number of common ancestors. A concept is one of its own ancestors."""
+        return read_only(self._kernel.total(counting(self._context), True))
 
     def shared_mean(self, weight: Weight, among: Subset) -> Array:
         """The mean of a weight over some common ancestors, or 0. This works pair by pair.
 
-        ``"lowest"`` have no common ancestor under them. ``"exclusive"`` have a child that is
-        above just one of the two concepts.
+        Args:
+            weight: A function such as ``lambda c: c.ic``.
+            among: ``"lowest"`` are those with no common ancestor under them. ``"exclusive"`` have
+                a child that is above just one of the two concepts. ``"disjunctive"`` leaves out
+                the lighter of two ancestors if all routes to one, from both concepts, pass the
+                other; of two with equal weight, the upper one.
         """
-        nodes = self._context.taxonomy.nodes
-        left, right = (
-            Ancestry.of(nodes, np.broadcast_to(side.number, self.shape).ravel())
-            for side in (self.a, self.b)
-        )
-        listed = ListKernel(self._context, left, right)
-        means = mean_over(listed, nodes, self._context.by_node(weight), among, self._workers)
-        return means.reshape(self.shape)
+        nodes, listed = self._context.taxonomy.nodes, self._kernel
+        if listed.left.concepts is None or not isinstance(listed, ListKernel):
+            left, right = (Ancestry.of(nodes, numbers) for numbers in self._numbers())
+            listed = ListKernel(self._context, left, right)
+        weights = self._context.node_weights(weight).values
+        return mean_over(listed, nodes, weights, among, self._workers).reshape(self.shape)
+
+    def _numbers(self) -> list[Array]:
+        return [np.broadcast_to(side.number, self.shape).ravel() for side in (self.a, self.b)]
 
     # Helpers for formulas
 
@@ -226,7 +247,7 @@ class Pairs:
         """Whether the two are one concept, or lie on one cycle."""
         same = np.zeros(self.shape, bool)
         same[self._same_places] = True
-        return _frozen(same)
+        return read_only(same)
 
     @lazy
     def _same_places(self) -> tuple[Array, ...]:
@@ -238,19 +259,38 @@ class Pairs:
         """``np.where(p.same, value, otherwise)``, but quicker."""
         if not len(self._same_places[0]):
             return otherwise
-        result = np.array(np.broadcast_to(otherwise, self.shape))
+        result = np.empty(self.shape, np.result_type(otherwise, value))
+        result[...] = otherwise
         result[self._same_places] = value
         return result
 
     divide = staticmethod(divide)
 
     def each(self, score: Callable[[int, int], float]) -> Array:
-        """Call a function on the ``number`` of each pair's concepts: for what is no formula."""
-        left, right = (np.broadcast_to(s.number, self.shape).ravel() for s in (self.a, self.b))
-        scores = np.zeros(len(left), self._context.dtype)
-        space = self._context.taxonomy.index.namespace
-        wanted = self._context.across_namespaces | (space[left] == space[right])
-        for at in np.flatnonzero(wanted).tolist():
+        """Call ``score(a, b)`` with the ``number`` of each pair's concepts: for what is no formula.
+
+        Pairs from two namespaces are left out, unless the measure is ``across_namespaces``.
+        """
+        left, right = self._numbers()
+        nodes = self._context.taxonomy.nodes
+        spaces = nodes.namespace[nodes.of_concept[left]], nodes.namespace[nodes.of_concept[right]]
+        wanted = np.flatnonzero(self._context.across_namespaces | (spaces[0] == spaces[1]))
+        found = []
+        for a, b in zip(left[wanted].tolist(), right[wanted].tolist(), strict=True):
             self._workers.check()
-            scores[at] = score(int(left[at]), int(right[at]))
+            found.append(score(a, b))
+        scores = np.zeros(len(left), self._context.dtype)
+        scores[wanted] = one_number_each(found)
         return scores.reshape(self.shape)
+
+
+def one_number_each(results: list[float]) -> Array:
+    """The results of a function that was called for one pair at a time."""
+    for result in results:
+        if type(result) is not float and (np.ndim(result) or not hasattr(result, "__float__")):
+            raise PluginError(f"A function of one pair must return a number, not {result!r}.")
+    return np.array(results, float)
+
+
+def _no_route(weights: Array) -> int:
+    return np.iinfo(weights.dtype).min // 2

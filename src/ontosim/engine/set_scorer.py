@@ -1,24 +1,28 @@
-"""Running a combiner over sets of concepts."""
+"""Running a combiner over sets of concepts: best matches for a list of pairs and for a matrix."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from ontosim.arrays import Array
-from ontosim.arrays.ragged import slices_by_cost
-from ontosim.engine.scorer import Formula, Scorer, as_block
-from ontosim.engine.set_kernels import SetGrid, SetList, SetTile
+from ontosim.arrays import Array, transpose
+from ontosim.arrays.ragged import Ragged, offsets, slices, slices_by_cost, spans
+from ontosim.engine.ancestry import Ancestry
+from ontosim.engine.grid import Grid
+from ontosim.engine.memo import Memo, lazy
+from ontosim.engine.scorer import Formula, Scan, Scorer, as_block, shifted
 from ontosim.engine.sets import SetKernel, SetPairs, Sets
 from ontosim.engine.strategies import Combiner
 from ontosim.engine.workers import Workers
+from ontosim.errors import PluginError
 
-TABLE_BYTES = 2**30
-"""A matrix whose tables of best matches would be larger than this is done in parts."""
 _LARGE_PAIR = 2**13
 """Two sets with more pairs of concepts than this are quicker as a matrix than as a list."""
+_TILE_SIDE = 400
+"""No power of two, at which transposing a tile thrashes the cache."""
 
 
 class SetScorer(Scorer):
@@ -26,14 +30,27 @@ class SetScorer(Scorer):
 
     def __init__(self, formula: Formula, combiner: Combiner, params: Mapping[str, Any]) -> None:
         super().__init__(formula)
-        self._combiner, self._params = combiner, params
+        self.combiner, self.params = combiner, params
+        self.symmetric = formula.measure.symmetric and combiner.symmetric
 
     def usable(self, items: Sets) -> Array:
         return items.members.sizes > 0
 
-    def _combine(self, kernel: SetKernel, workers: Workers) -> Array:
-        scores = self._combiner.function(SetPairs(kernel, self.formula, workers), **self._params)
-        return as_block(scores, kernel.shape, self.dtype, f"combiner {self._combiner.name}")
+    @property
+    def _declared(self) -> str:
+        return f"The combiner {self.combiner.name} and the measure {self.formula.measure.name} are"
+
+    def combine(self, kernel: SetKernel, workers: Workers) -> Array:
+        """Run the combiner on a kernel's pairs of sets, and check it."""
+        given = self.combiner.function(SetPairs(kernel, self.formula, workers), **self.params)
+        scores = as_block(given, kernel.shape, self.dtype, self.combiner)
+        least = scores.item() if scores.size == 1 else scores.min()
+        if least != least:
+            raise PluginError(
+                f"The combiner {self.combiner.name} gives NaN with the measure "
+                f"{self.formula.measure.name}, perhaps from 0 / 0 or from inf - inf."
+            )
+        return scores
 
     def _pairs(self, left: Sets, right: Sets, workers: Workers) -> Array:
         cells = left.members.sizes * right.members.sizes
@@ -43,59 +60,169 @@ class SetScorer(Scorer):
         def score(batch: Array) -> None:
             one, other = left.take(batch), right.take(batch)
             if cells[batch[0]] > _LARGE_PAIR:
-                self._fill(one, other, scores[batch[0] :][:1, None], alone)
+                tile = _SetTile(_SetGrid(self.formula, one, other, alone), 0, 0)
+                scores[batch] = self.combine(tile, alone)[0]
             else:
-                scores[batch] = self._combine(SetList(self.formula, one, other, alone), alone)
+                scores[batch] = self.combine(_SetList(self.formula, one, other, alone), alone)
             workers.advance(len(batch))
 
         batches = [small[part] for part in slices_by_cost(cells[small], 2**17)]
         workers.run(score, [*batches, *large[:, None]])
         return scores
 
-    def _fill(
-        self, rows: Sets, columns: Sets, out: Array, workers: Workers, mirror: Array | None = None
-    ) -> None:
-        """Fill ``out``, and ``mirror`` with its transpose."""
-        symmetric = rows is columns and self._combiner.symmetric and self.formula.measure.symmetric
-        if SetGrid.cells(self.formula, rows, columns) * self.dtype.itemsize > TABLE_BYTES:
-            return self._fill_halves(rows, columns, out, workers, mirror, symmetric)
-        grid = SetGrid(self.formula, rows, columns, workers)
-        mirror = out if symmetric else mirror
+    def _scan(self, rows: Sets, columns: Sets, scan: Scan) -> None:
+        size = _SetGrid.cells(self.formula, rows, columns) * self.dtype.itemsize
+        if size > scan.table_bytes and max(len(rows), len(columns)) > _TILE_SIDE:
+            return self._scan_parts(rows, columns, scan)
+        grid = _SetGrid(self.formula, rows, columns, scan.workers)
 
-        def fill(tile: SetTile) -> None:
-            scores = out[tile.rows, tile.columns] = self._combine(tile, workers)
-            workers.advance(scores.size)
-            if mirror is not None and not (symmetric and tile.rows == tile.columns):
-                mirror[tile.columns, tile.rows] = scores.T
-                workers.advance(scores.size)
+        def score(tile: _SetTile) -> None:
+            scan.visit(tile.rows, tile.columns, self.combine(tile, scan.workers))
 
-        first, *others = [
-            SetTile(grid, row, column)
+        tiles = [
+            _SetTile(grid, row, column)
             for column in range(len(grid.columns.cuts))
-            for row in range(column + 1 if symmetric else len(grid.rows.cuts))
+            for row in range(column if scan.half else 0, len(grid.rows.cuts))
+            if scan.wanted(grid.rows.cuts[row], grid.columns.cuts[column])
         ]
-        workers.run(fill, [first])  # The first tile makes the tables, with all the threads.
-        workers.run(fill, others)
+        scan.workers.run(score, tiles[:1])  # The first makes the tables, with all the threads.
+        scan.workers.run(score, tiles[1:])
 
-    def _fill_halves(
-        self,
-        rows: Sets,
-        columns: Sets,
-        out: Array,
-        workers: Workers,
-        mirror: Array | None,
-        symmetric: bool,
-    ) -> None:
-        def halves(sets: Sets, split: bool) -> list[tuple[slice, Sets]]:
-            middle = len(sets) // 2
-            cuts = [slice(0, middle), slice(middle, None)] if split else [slice(None)]
-            return [(cut, sets.take(np.arange(len(sets))[cut])) for cut in cuts]
-
+    def _scan_parts(self, rows: Sets, columns: Sets, scan: Scan) -> None:
+        """Halve the longer side, or both if they are the same sets, so that tables are smaller."""
         tall = len(rows) >= len(columns)
-        upper = halves(rows, tall)
-        for i, (these, left) in enumerate(upper):
-            for j, (those, right) in enumerate(upper if symmetric else halves(columns, not tall)):
-                if not symmetric or i <= j:
-                    across = out if symmetric and i < j else mirror
-                    part = None if across is None else across[those, these]
-                    self._fill(left, right, out[these, those], workers, part)
+        downwards = _halves(rows) if tall else [(slice(0, len(rows)), rows)]
+        if rows is columns:
+            sideways = downwards
+        else:
+            sideways = [(slice(0, len(columns)), columns)] if tall else _halves(columns)
+        for across, right in sideways:
+            for down, left in downwards:
+                if not scan.half or across.start <= down.start:
+                    self._scan(left, right, _part_of(scan, down, across))
+
+
+def _halves(sets: Sets) -> list[tuple[slice, Sets]]:
+    cuts = slices(len(sets), (len(sets) + 1) // 2)
+    return [(cut, sets.take(np.arange(cut.start, cut.stop))) for cut in cuts]
+
+
+def _part_of(scan: Scan, down: slice, across: slice) -> Scan:
+    def visit(rows: slice, columns: slice, scores: Array) -> None:
+        scan.visit(shifted(rows, down), shifted(columns, across), scores)
+
+    def wanted(rows: slice, columns: slice) -> bool:
+        return scan.wanted(shifted(rows, down), shifted(columns, across))
+
+    return replace(scan, visit=visit, wanted=wanted, half=scan.half and down == across)
+
+
+class _SetList:
+    """Pairs of the i-th left set and the i-th right set."""
+
+    def __init__(self, formula: Formula, left: Sets, right: Sets, workers: Workers) -> None:
+        self._formula, self._left, self._right, self._workers = formula, left, right, workers
+        self.shape: tuple[int, ...] = (len(left),)
+
+    def places(self, first: bool) -> tuple[Sets, Array]:
+        return self._left if first else self._right, np.arange(len(self._left))
+
+    @lazy
+    def _rows(self) -> Ragged:
+        """For each concept of each left set, its scores against the right set."""
+        partners = self._right.members.take(self._left.members.owners)
+        left, right = self._left.members.items.repeat(partners.sizes), partners.items
+        one, other = (Ancestry.of(self._left.nodes, concepts) for concepts in (left, right))
+        return Ragged(partners.bounds, self._formula.over_list(one, other, self._workers))
+
+    @lazy
+    def _columns(self) -> Ragged:
+        """The same scores, for each concept of each right set."""
+        left, right = self._left.members, self._right.members
+        pair = right.owners
+        sizes = left.sizes[pair]
+        column = np.arange(len(pair)) - right.bounds[pair]
+        cells = self._rows.bounds[spans(left.bounds[pair], sizes)] + column.repeat(sizes)
+        return Ragged(offsets(sizes), self._rows.items[cells])
+
+    def reduce(self, first: bool, outer: np.ufunc, inner: np.ufunc) -> Array:
+        scores, sets = (self._rows, self._left) if first else (self._columns, self._right)
+        return sets.members.reduce(outer, scores.reduce(inner, scores.items))
+
+
+class _Axis:
+    """The sets along one side of a matrix, cut into the parts that tiles use."""
+
+    def __init__(self, sets: Sets, step: int) -> None:
+        self.sets, (self.concepts, self.lists) = sets, sets.compact
+        self.cuts = slices(len(sets), step)
+        self.parts = (
+            [self.lists.part(cut) for cut in self.cuts] if len(sets) > step else [self.lists]
+        )
+
+
+class _SetGrid:
+    """All left sets against all right sets.
+
+    Every set's best match to every concept of the other side is found once. A tile then only adds
+    up rows of that table, so nothing loops over pairs of sets.
+    """
+
+    def __init__(self, formula: Formula, left: Sets, right: Sets, workers: Workers) -> None:
+        self._formula, self._workers, self._memo = formula, workers, Memo()
+        self._mirrored = left is right and formula.measure.symmetric
+        self.rows = _Axis(left, max(_TILE_SIDE, _TILE_SIDE**2 // len(right)))
+        self.columns = _Axis(right, max(_TILE_SIDE, _TILE_SIDE**2 // len(left)))
+
+    @staticmethod
+    def cells(formula: Formula, left: Sets, right: Sets) -> int:
+        """The size of the tables that a grid would hold."""
+        one, other = len(left.compact[0]) * len(right), len(right.compact[0]) * len(left)
+        return one if left is right and formula.measure.symmetric else one + other
+
+    def tables(self, first: bool, how: np.ufunc) -> list[Array]:
+        """For each part of the other side: this side's concepts by that part's sets."""
+        first = first or self._mirrored
+        return self._memo.get((first, how), lambda: self._tables(first, how))
+
+    def _tables(self, first: bool, how: np.ufunc) -> list[Array]:
+        own, other = (self.rows, self.columns) if first else (self.columns, self.rows)
+        dtype = self._formula.context.dtype
+        grid = Grid(self._formula.context, other.concepts, len(own.concepts))
+        # One allocation, because the system backs only large ones with huge pages.
+        whole = np.empty(len(own.concepts) * len(other.sets), dtype)
+        height = len(own.concepts)
+        tables = [whole[c.start * height : c.stop * height].reshape(height, -1) for c in other.cuts]
+
+        def fill(strip: slice) -> None:
+            concepts = own.concepts[strip]
+            scores = np.empty((len(other.concepts), len(concepts)), dtype)
+            for rows, tile in grid.tiles(concepts):
+                scores[rows] = self._formula(tile, self._workers, flip=first)
+            for table, part in zip(tables, other.parts, strict=True):
+                transpose(part.reduce_rows(how, scores), table[strip])
+
+        self._workers.run(
+            fill, grid.strips(own.concepts, max(len(other.parts[0]), len(other.concepts)))
+        )
+        return tables
+
+
+class _SetTile:
+    """One part of a grid's rows against one part of its columns."""
+
+    def __init__(self, grid: _SetGrid, row: int, column: int) -> None:
+        self._grid, self._row, self._column = grid, row, column
+        self.rows, self.columns = grid.rows.cuts[row], grid.columns.cuts[column]
+        self.shape: tuple[int, ...] = len(grid.rows.parts[row]), len(grid.columns.parts[column])
+
+    def places(self, first: bool) -> tuple[Sets, Array]:
+        if first:
+            return self._grid.rows.sets, np.arange(self.rows.start, self.rows.stop)[:, None]
+        return self._grid.columns.sets, np.arange(self.columns.start, self.columns.stop)[None, :]
+
+    def reduce(self, first: bool, outer: np.ufunc, inner: np.ufunc) -> Array:
+        grid, tables = self._grid, self._grid.tables(first, inner)
+        if first:
+            return grid.rows.parts[self._row].reduce_rows(outer, tables[self._column])
+        return transpose(grid.columns.parts[self._column].reduce_rows(outer, tables[self._row]))

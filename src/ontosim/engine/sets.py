@@ -13,7 +13,8 @@ from ontosim.arrays.ragged import Ragged, renumber
 from ontosim.engine.ancestry import Ancestry
 from ontosim.engine.lists import ListKernel
 from ontosim.engine.memo import lazy
-from ontosim.engine.scorer import Formula
+from ontosim.engine.pairs import one_number_each
+from ontosim.engine.scorer import Formula, Scan
 from ontosim.engine.workers import Workers
 from ontosim.taxonomy.nodes import Nodes
 
@@ -67,7 +68,16 @@ class SetKernel(Protocol):
 
 
 class SetPair(NamedTuple):
-    """One pair of sets in full. Rows are the first set's concepts; a negative weight negates."""
+    """One pair of sets in full, as ``SetPairs.each`` gives it to a function.
+
+    Attributes:
+        scores: The measure's scores, with a row for each concept of the first set and a column for
+            each of the second.
+        a_weights: The weight of each row: 1 unless one was given. A negative one negates.
+        b_weights: The weight of each column.
+        a_under_b: For each score, whether the row's concept is at or under the column's.
+        b_under_a: For each score, whether the column's concept is at or under the row's.
+    """
 
     scores: Array
     a_weights: Array
@@ -81,7 +91,7 @@ def _better_and_worse(formula: Formula) -> tuple[np.ufunc, np.ufunc]:
 
 
 class SetSide:
-    """The best matches that the concepts of one set find in the other."""
+    """The best matches that the concepts of one set find in the other: ``s.a`` or ``s.b``."""
 
     def __init__(self, kernel: SetKernel, first: bool, formula: Formula) -> None:
         self._kernel, self._first, self._dtype = kernel, first, formula.context.dtype
@@ -95,23 +105,49 @@ class SetSide:
 
     @lazy
     def sum(self) -> Array:
+        """The sum of the best matches' scores."""
         return self._kernel.reduce(self._first, np.add, self._better)
 
     @lazy
     def mean(self) -> Array:
+        """The mean of the best matches' scores."""
         return self.sum / self.size
 
     @lazy
     def best(self) -> Array:
+        """The score of the best match of all."""
         return self._kernel.reduce(self._first, self._better, self._better)
 
     @lazy
     def worst(self) -> Array:
+        """The score of the concept whose best match is worst."""
         return self._kernel.reduce(self._first, self._worse, self._better)
 
 
 class SetPairs:
-    """A block of pairs of sets, ``s`` in a combiner. For a distance, best means least."""
+    """A block of pairs of sets of concepts: the argument ``s`` of a combiner.
+
+    Its members are arrays that broadcast against each other, computed on first use. A concept's
+    best match is the concept of the other set that scores best with it; for a distance, least.
+
+    Attributes:
+        a: The first set of each pair, with its ``size``, and the ``sum``, ``mean``, ``best`` and
+            ``worst`` of its concepts' best matches.
+        b: The second set of each pair.
+        distance: Whether the measure is a distance.
+        better: ``np.maximum``, or for a distance ``np.minimum``.
+        worse: The other of the two.
+
+    Example:
+        >>> import ontosim
+        >>> @ontosim.combiner(symmetric=True)
+        ... def cautious(s):
+        ...     return s.worse(s.a.mean, s.b.mean)
+        >>> pets = ontosim.load({"dog": "pet", "cat": "pet"})
+        >>> homes = {"Ann": ["dog"], "Bo": ["dog", "cat"]}
+        >>> ontosim.Similarity(pets, "lin").over(homes, cautious)("Ann", "Bo")
+        0.5
+    """
 
     def __init__(self, kernel: SetKernel, formula: Formula, workers: Workers) -> None:
         self._kernel, self._formula, self._workers = kernel, formula, workers
@@ -133,7 +169,11 @@ class SetPairs:
         if rows.ndim == 1:
             return self._formula.over_list(one, other, self._workers.alone)
         scores = np.empty(self._kernel.shape, self._formula.context.dtype)
-        self._formula.over_matrix(one, other, scores, self._workers.alone)
+
+        def write(down: slice, across: slice, tile: Array) -> None:
+            scores[down, across] = tile
+
+        self._formula.over_matrix(one, other, Scan(write, self._workers.alone))
         return scores
 
     @property
@@ -142,23 +182,24 @@ class SetPairs:
         return any(any(self._kernel.places(first)[0].weights or ()) for first in (True, False))
 
     def each(self, combine: Callable[[SetPair], float]) -> Array:
-        """Call a function on each pair of sets in turn: for what the members cannot express."""
+        """Call a function on each ``SetPair`` in turn: for what the members cannot express."""
         (left, rows), (right, columns) = self._kernel.places(True), self._kernel.places(False)
         scores = [
             combine(self._pair(left.weighted(row), right.weighted(column)))
             for row, column in np.broadcast(rows, columns)
         ]
-        return np.reshape(scores, self._kernel.shape)
+        return one_number_each(scores).reshape(self._kernel.shape)
 
     def _pair(self, a: tuple[Array, Array], b: tuple[Array, Array]) -> SetPair:
-        context, shape = self._formula.context, (len(a[0]), len(b[0]))
-        nodes = context.taxonomy.nodes
-        left = Ancestry.of(nodes, a[0].repeat(shape[1]))
-        right = Ancestry.of(nodes, np.tile(b[0], shape[0]))
+        (rows, a_weights), (columns, b_weights) = a, b
+        context, shape = self._formula.context, (len(rows), len(columns))
+        left = Ancestry.of(context.taxonomy.nodes, rows.repeat(len(columns)))
+        right = Ancestry.of(context.taxonomy.nodes, np.tile(columns, len(rows)))
         kernel = ListKernel(context, left, right)
         scores = self._formula(kernel, self._workers).reshape(shape)
         common = np.concatenate(
             [np.bincount(m.pair, minlength=len(m.left)) for _, m in kernel.overlaps()]
         )
-        under = ((common == side.sizes).reshape(shape) for side in (right, left))
-        return SetPair(scores, a[1], b[1], *under)
+        # One concept is under another if it shares all the other's ancestors.
+        a_under_b, b_under_a = ((common == side.sizes).reshape(shape) for side in (right, left))
+        return SetPair(scores, a_weights, b_weights, a_under_b, b_under_a)

@@ -18,13 +18,18 @@ def xgrasm(p: Pairs) -> Array:
 
 @measure(range=(0, math.inf), reference="Couto et al. 2005", needs=IC, symmetric=True)
 def grasm_resnik(p: Pairs) -> Array:
-    """The mean IC of the lowest common ancestors."""
-    return p.shared_mean(lambda c: c.ic, "lowest")
+    """The mean IC of the disjunctive common ancestors.
+
+    Two ancestors are disjunctive for a concept if it reaches each by a route that avoids the other.
+    A common ancestor counts if, with every more informative one, it is disjunctive for either
+    concept. Of two with equal IC, the lower is taken as the more informative.
+    """
+    return p.shared_mean(lambda c: c.ic, "disjunctive")
 
 
 @measure(range=(0, 1), reference="Couto et al. 2005", needs=IC, symmetric=True)
 def grasm(p: Pairs) -> Array:
-    """Lin on the mean IC of the lowest common ancestors."""
+    """Lin on the mean IC of the disjunctive common ancestors."""
     return p.when_same(1, p.divide(2 * grasm_resnik(p), p.a.ic + p.b.ic))
 
 

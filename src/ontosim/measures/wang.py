@@ -1,7 +1,8 @@
 """Measures in which an ancestor counts for less with every edge on the way up to it."""
 
 from ontosim.arrays import Array
-from ontosim.engine.pairs import EdgeWeight, Pairs
+from ontosim.engine.concepts import EdgeWeight
+from ontosim.engine.pairs import Pairs
 from ontosim.plugins.decorators import measure, require_range
 
 
@@ -11,7 +12,12 @@ def _shared_part(p: Pairs, edge_weight: EdgeWeight) -> Array:
     return (shared_a + shared_b) / (all_a + all_b)
 
 
-@measure(range=(0, 1), reference="Wang et al. 2007", symmetric=True)
+@measure(
+    range=(0, 1),
+    reference="Wang et al. 2007",
+    symmetric=True,
+    recommended="GO terms, as in GOSemSim",
+)
 def wang(p: Pairs, *, is_a: float = 0.8, part_of: float = 0.6, other: float = 0.6) -> Array:
     """The share of both concepts' semantic value that common ancestors hold.
 
