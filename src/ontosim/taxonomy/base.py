@@ -124,6 +124,11 @@ class Taxonomy(Backend):
         return str(self._index.meta["release"])
 
     @property
+    def language(self) -> str:
+        """The language of its words as a tag such as ``de``, if the source states one."""
+        return str(self._index.meta["language"])
+
+    @property
     def title(self) -> str:
         """The source and its release, as messages name them."""
         return f"{self.source} {self.release}".strip()

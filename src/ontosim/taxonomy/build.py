@@ -2,11 +2,9 @@
 
 import hashlib
 import json
-import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -15,121 +13,97 @@ from scipy.sparse.csgraph import connected_components
 from ontosim.arrays import Array
 from ontosim.arrays.bundle import Bundle
 from ontosim.arrays.ragged import Ragged, offsets
-from ontosim.errors import FileError, OntosimError
+from ontosim.errors import OntosimError
 from ontosim.taxonomy.closure import close, levels, refuse_tangle
 from ontosim.taxonomy.index import searchable
-from ontosim.taxonomy.links import FROM_OBSOLETE, STATED, children_of, choose_relations
-from ontosim.taxonomy.mappings import UNKNOWN_END, alone_error, clashing
+from ontosim.taxonomy.links import STATED, children_of, choose_relations
+from ontosim.taxonomy.mappings import clashing
+from ontosim.taxonomy.remarks import flat_error, notes_on
 
 TOP = -1
 """The relation code of an edge from a root to the imaginary top."""
-_SAMPLED_PAIRS = 2000
 
 
 def build_index(
     facts: Bundle, relations: Sequence[str] | None, defaults: Sequence[str], is_a: Collection[str]
 ) -> Bundle:
     """The facts, or those of an index, with the arrays of the hierarchy over ``relations``."""
-    names, source, mapped = (facts.meta[key] for key in ("all_relations", "source", "mapped"))
-    followed = choose_relations(facts, relations, defaults)
+    source, followed = facts.meta["source"], choose_relations(facts, relations, defaults)
     if awaited := [name for name in followed if name in facts.meta["awaited"]]:
         raise OntosimError(f"Following {awaited[0]} adds concepts. Name it when you load {source}.")
-    is_a = [name for name in names if name in is_a or (name in mapped and name in followed)]
-    child, parent = children_of(facts), facts.arrays["link_target"]
-    relation, rank = facts.arrays["link_relation"], facts.arrays["link_rank"]
+    links = _ChosenLinks(facts, followed, is_a)
+    meta, kept = facts.meta | links.summary() | {"defaults": list(defaults)}, links.kept
+    if len(links.namespace) > 1 and not (links.rank[kept] == STATED).any():
+        raise flat_error(Bundle(meta, facts.arrays))
 
-    def of_relations(chosen: Collection[str]) -> Array:
-        return np.isin(relation, [names.index(name) for name in chosen])
-
-    chosen, joining = of_relations(followed), of_relations(is_a)
-    namespaces, namespace = _join_namespaces(facts, child[joining], parent[joining])
-    crossing = chosen & (namespace[child] != namespace[parent])
-    keep, clash = chosen & ~crossing, np.zeros(len(child), bool)
-    if (rank[keep] != STATED).any():
-        cycle_of = partial(_cycle_of, count=len(namespace))
-        vocabularies = facts.arrays["vocabularies"]
-        clash[keep] = clashing(child[keep], parent[keep], rank[keep], vocabularies, cycle_of)
-        keep &= ~clash
-
-    def statements(links: Array) -> dict[str, int]:
-        """How many of the links each relation has. A mapping that holds both ways counts once."""
-        counts = np.bincount(relation[links], minlength=len(names)).tolist()
-        return {n: c // 2 if mapped.get(n) else c for n, c in zip(names, counts, strict=True)}
-
-    loose, used, unused = facts.meta["loose_edges"], statements(keep), statements(~chosen)
-    dropped: Counter[str] = Counter()
-    for name in followed:
-        dropped.update(loose[name])
-    dropped["edges between namespaces"] = int(crossing.sum())
-    dropped["mappings that would merge concepts of one source"] = sum(statements(clash).values())
-    meta = facts.meta | {
-        "namespaces": namespaces,
-        "defaults": list(defaults),
-        "relations": {name: used[name] for name in followed},
-        "unused": {n: unused[n] + sum(loose[n].values()) for n in names if n not in followed},
-        "equivalences": [name for name in followed if mapped.get(name)],
-        "is_a": is_a,
-        "dropped_links": dict(+dropped),
-    }
-    if len(namespace) > 1 and not (rank[keep] == STATED).any():
-        raise alone_error(source) if keep.any() and not _has_edges(facts) else _flat_error(meta)
-
-    hierarchy = _hierarchy(namespace, child[keep], parent[keep], relation[keep], source)
-    arrays = searchable(facts).arrays | hierarchy | {"link_followed": keep}
-    meta["cycles"] = int((np.bincount(hierarchy["node"]) > 1).sum())
-    meta["notes"] = [*_dropped_note(meta), *_member_note(meta, hierarchy)]
-    digest = hashlib.sha256(json.dumps([names, is_a]).encode())
+    edges = links.child[kept], links.parent[kept], links.relation[kept]
+    hierarchy = _hierarchy(links.namespace, *edges, source)
+    arrays = searchable(facts).arrays | hierarchy | {"link_followed": kept}
+    digest = hashlib.sha256(json.dumps([meta["all_relations"], meta["is_a"]]).encode())
     for array in arrays.values():
         digest.update(array.data)
-    return Bundle(meta | {"fingerprint": digest.hexdigest()[:32]}, arrays)
+    meta["fingerprint"] = digest.hexdigest()[:32]
+    meta["cycles"] = int((np.bincount(hierarchy["node"]) > 1).sum())
+    meta["notes"] = list(notes_on(Bundle(meta, arrays)))
+    return Bundle(meta, arrays)
 
 
-def _dropped_note(meta: dict[str, Any]) -> Iterator[str]:
-    """It is normal that obsolete concepts have edges, and that a lone source maps to others."""
-    joined = any(meta["relations"].get(name) for name in meta["mapped"])
-    expected = [FROM_OBSOLETE] if joined else [FROM_OBSOLETE, UNKNOWN_END]
-    lost = [
-        f"{number:,} {what}"
-        for what, number in (Counter(meta["dropped"]) + Counter(meta["dropped_links"])).items()
-        if re.search("edges|mappings|loops", what) and what not in expected
-    ]
-    if lost:
-        yield f"{meta['source']}: dropped {', '.join(lost)}"
+class _ChosenLinks:
+    """Which links of the followed relations are kept, and the namespaces that they lie in."""
 
+    def __init__(self, facts: Bundle, followed: list[str], is_a: Collection[str]) -> None:
+        self._facts, self._followed = facts, followed
+        self._names, self._mapped = facts.meta["all_relations"], facts.meta["mapped"]
+        mappings = self._mapped.keys() & set(followed)
+        self._is_a = [name for name in self._names if name in is_a or name in mappings]
+        self.child, self.parent = children_of(facts), facts.arrays["link_target"]
+        self.relation, self.rank = facts.arrays["link_relation"], facts.arrays["link_rank"]
+        self._chosen, self._clashing = self._of(followed), np.zeros(len(self.child), bool)
+        self._keep_within_namespaces()
+        if mappings:
+            kept, cycle_of = self.kept, partial(_cycle_of, count=len(self.namespace))
+            links = self.child[kept], self.parent[kept], self.rank[kept]
+            self._clashing[kept] = clashing(*links, facts.arrays["vocabularies"], cycle_of)
+            self._keep_within_namespaces()  # A mapping that is dropped joins none.
 
-def _member_note(meta: dict[str, Any], hierarchy: dict[str, Array]) -> Iterator[str]:
-    """Offer a thesaurus's collections if most pairs of concepts share no ancestor."""
-    if "member" not in meta["unused"]:
-        return
-    ancestors = Ragged(hierarchy["ancestors.bounds"], hierarchy["ancestors"])
-    random = np.random.default_rng(0)
-    pairs = random.choice(hierarchy["node"], (_SAMPLED_PAIRS, 2))
-    is_concept = hierarchy["node_concept"] >= 0
-    shared = (np.intersect1d(ancestors[a], ancestors[b], assume_unique=True) for a, b in pairs)
-    if np.mean([is_concept[common].any() for common in shared]) < 0.5:
-        relations = json.dumps(
-            [*(n for n in meta["relations"] if n not in meta["mapped"]), "member"]
+    def _of(self, relations: Collection[str]) -> Array:
+        return np.isin(self.relation, [self._names.index(name) for name in relations])
+
+    def _keep_within_namespaces(self) -> None:
+        child, parent, joining = self.child, self.parent, self._of(self._is_a) & ~self._clashing
+        self._groups, self.namespace = _join_namespaces(
+            self._facts, child[joining], parent[joining]
         )
-        yield (
-            f"Most pairs of concepts in {meta['source']} share no ancestor. To make its "
-            f"collections part of the hierarchy, load it with relations={relations}"
-        )
+        is_within = self.namespace[child] == self.namespace[parent]
+        self.kept: Array = self._chosen & ~self._clashing & is_within
 
+    def _count(self, links: Array) -> dict[str, int]:
+        """How many of the links each relation has. A mapping that holds both ways counts once."""
+        counts = np.bincount(self.relation[links], minlength=len(self._names)).tolist()
+        return {
+            name: count // 2 if self._mapped.get(name) else count
+            for name, count in zip(self._names, counts, strict=True)
+        }
 
-def _has_edges(facts: Bundle) -> bool:
-    return bool((facts.arrays["link_rank"] == STATED).any())
-
-
-def _flat_error(meta: dict[str, Any]) -> FileError:
-    """Without an edge, every pair of concepts would score the same."""
-    others = [name for name in meta["unused"] if name not in meta["mapped"]]
-    if dropped := ", ".join(f"{n:,} {why}" for why, n in meta["dropped_links"].items()):
-        way_out = f"Dropped: {dropped}. Load it together with the files that it refers to."
-    elif others:
-        way_out = f"Name the relations that form the hierarchy. It has: {', '.join(others)}."
-    else:
-        way_out = "If another file holds its hierarchy, load both together."
-    return FileError(f"{meta['source']} has no hierarchy: no edges link its concepts. {way_out}")
+    def summary(self) -> dict[str, object]:
+        """The choice, and what became of every link."""
+        loose, followed = self._facts.meta["loose_edges"], self._followed
+        dropped: Counter[str] = Counter()
+        for name in followed:
+            dropped.update(loose[name])
+        crossing, clashes = self._chosen & ~self.kept & ~self._clashing, self._count(self._clashing)
+        dropped["edges between namespaces"] = int(crossing.sum())
+        dropped["mappings that would merge concepts of one source"] = sum(clashes.values())
+        used, unused = self._count(self.kept), self._count(~self._chosen)
+        others = [name for name in self._names if name not in followed]
+        return {
+            "namespaces": self._groups,
+            "is_a": self._is_a,
+            "equivalences": [name for name in followed if self._mapped.get(name)],
+            "relations": {name: used[name] for name in followed},
+            "unused": {name: unused[name] + sum(loose[name].values()) for name in others},
+            "dropped_links": dict(+dropped),
+        }
 
 
 def _graph(tails: Array, heads: Array, size: int) -> csr_array:

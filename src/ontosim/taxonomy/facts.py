@@ -53,7 +53,7 @@ def records_of(facts: Bundle) -> Iterator[Record]:
     """The records of an embedded taxonomy, so that it can be loaded together with files."""
     index, meta, arrays = Index(searchable(facts)), facts.meta, facts.arrays
     ids = index.ids.all
-    yield Header(meta["release"], dict(meta["prefixes"]), meta["symmetric"])
+    yield Header(meta["release"], dict(meta["prefixes"]), meta["symmetric"], meta["language"])
     for number, id in enumerate(ids):
         yield Concept(
             id,
@@ -72,7 +72,7 @@ def records_of(facts: Bundle) -> Iterator[Record]:
     senses = index.words, arrays["sense_concept"], index.keys, arrays["sense_frequency"].tolist()
     for word, concept, key, frequency in zip(*senses, strict=True):
         yield Sense(word, ids[concept], key, frequency)
-    yield from map(Inflection, index.forms, index.form_words, index.form_namespaces)
+    yield from index.inflections
 
 
 class _Collector:
@@ -208,6 +208,7 @@ class _Collector:
             "release": " + ".join(dict.fromkeys(h.release for h in headers if h.release)),
             "prefixes": sorted({pair for h in headers for pair in h.prefixes.items()}),
             "symmetric": sorted({relation for h in headers for relation in h.symmetric}),
+            "language": next((h.language for h in headers if h.language), ""),
             "awaited": sorted(self._awaited),
             "declared_namespaces": namespaces,
             "categories": categories,

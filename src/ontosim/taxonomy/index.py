@@ -9,9 +9,10 @@ from ontosim.arrays import Array
 from ontosim.arrays.bulk_lookup import BulkLookup
 from ontosim.arrays.bundle import Bundle
 from ontosim.arrays.ragged import Ragged, offsets
-from ontosim.arrays.strings import Strings, hashes_of, starts_of
+from ontosim.arrays.strings import Strings, fold, hashes_of, starts_of
+from ontosim.taxonomy.records import Inflection
 
-FORMAT = 3
+FORMAT = 4
 """Raise this when the columns or the rules that fill them change: it is part of the cache key."""
 
 _NEVER_SEARCHED = ("definitions", "examples", "replaced_by", "consider")
@@ -76,9 +77,6 @@ class Index:
         self.consider = self._lists("consider")
         self.words = self.strings("words")
         self.keys = self.strings("keys")
-        self.forms = self.strings("forms")
-        self.form_words = self.strings("form_words")
-        self.form_namespaces = self.strings("form_namespaces")
         self.links = Ragged(self.arrays["links.bounds"], self.arrays["link_target"])
 
     def __reduce__(self) -> tuple[type, tuple[Bundle]]:
@@ -98,6 +96,19 @@ class Index:
     @cached_property
     def bulk_lookup(self) -> BulkLookup:
         return BulkLookup(self.ids.all, len(self.ids[len(self.ids) // 2]))
+
+    @cached_property
+    def inflections(self) -> list[Inflection]:
+        columns = map(self.strings, ("forms", "form_words", "form_namespaces"))
+        return list(map(Inflection, *columns))
+
+    @cached_property
+    def irregular(self) -> dict[tuple[str, str], list[str]]:
+        """The words that each folded form, in each namespace, is a form of."""
+        words: dict[tuple[str, str], list[str]] = {}
+        for form, word, namespace in self.inflections:
+            words.setdefault((fold(form), namespace), []).append(word)
+        return words
 
     @cached_property
     def namespace(self) -> Array:

@@ -86,12 +86,18 @@ def children_of(facts: Bundle) -> Array:
     return np.arange(len(sizes), dtype=np.int32).repeat(sizes)
 
 
+def has_links(facts: Bundle, relation: str) -> bool:
+    """Whether the relation links any two concepts."""
+    names = facts.meta["all_relations"]
+    return relation in names and names.index(relation) in facts.arrays["link_relation"]
+
+
 def choose_relations(
     facts: Bundle, wanted: Sequence[str] | None, defaults: Sequence[str]
 ) -> list[str]:
     """The relations to follow: those wanted or the default ones, and the joining mappings."""
     names, source = facts.meta["all_relations"], facts.meta["source"]
-    joining = [name for name in JOINING if name in facts.meta["mapped"]]
+    joining = [name for name in JOINING if name in facts.meta["mapped"] and has_links(facts, name)]
     if wanted is None:
         return [name for name in dict.fromkeys([*defaults, *joining]) if name in names]
     if not wanted:

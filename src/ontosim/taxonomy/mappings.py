@@ -15,7 +15,6 @@ from ontosim.taxonomy.spellings import find_id, local_id, spellings_of
 
 _TWO_WAY = ("exactMatch", "equivalentClass", "closeMatch", "relatedMatch", "sameAs", "hasDbXref")
 _NAMES = {relation_key(name): name for name in (*JOINING, *_TWO_WAY, "narrowMatch")}
-UNKNOWN_END = "mappings to ids that are not loaded"
 
 
 class StatedMappings:
@@ -48,7 +47,8 @@ class StatedMappings:
                     relation, ends = "broadMatch", ends[::-1]
                 links.mapped[relation] = relation in _TWO_WAY
                 if -1 in ends or ends[0] == ends[1]:
-                    links.loose[relation][UNKNOWN_END if -1 in ends else "self-loops"] += 1
+                    reason = "mappings to ids that are not loaded" if -1 in ends else "self-loops"
+                    links.loose[relation][reason] += 1
                 else:
                     rows[relation].append((*ends, rank))
                     rank += 1

@@ -86,11 +86,13 @@ class Header(NamedTuple):
         release: Its version or date.
         prefixes: The start of an IRI for each prefix of a CURIE, or ``""`` if ids have no prefix.
         symmetric: Relations that hold both ways, which ``relations=["all"]`` leaves out.
+        language: The language of its words, as a tag such as ``de``.
     """
 
     release: str = ""
     prefixes: Mapping[str, str] = MappingProxyType({})
     symmetric: Sequence[str] = ()
+    language: str = ""
 
 
 class Skipped(NamedTuple):

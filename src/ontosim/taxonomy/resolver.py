@@ -125,6 +125,12 @@ class Resolver:
         both = zip(self._index.labels.take(numbers), self.ids(numbers), strict=True)
         return [label or id for label, id in both]
 
+    def categories(self, numbers: Array) -> Array:
+        """A code for each concept's category, or -1 if it has none."""
+        codes = self._index.arrays["category"][numbers]
+        is_named = np.array([bool(name) for name in self._index.meta["categories"]])
+        return np.where(is_named[codes], codes, -1)
+
     def names(self, items: Sequence[object], numbers: Array) -> list[str]:
         """How results name the items: as they were given, but with an id spelt properly."""
         ids, texts = self.ids(numbers.clip(0)), map(text_of, items)
@@ -261,7 +267,7 @@ class Resolver:
         """The concepts that the word, or a word that it is a form of, can mean."""
         index = self._index
         if self.is_lexicon:
-            return self._concepts_of(self._sense_rows(word, inflected=True))
+            return self._concepts_of(self.sense_rows(word))
         named = index.labels.find(word) + index.synonyms.find(word) if word.strip() else []
         named = [number for number in named if self.inside[number]]
         others = [number for number in index.names.find(word) if self.inside[number]]
@@ -273,7 +279,7 @@ class Resolver:
         words, keys, concepts, frequencies = self.sense_table()
         return [
             Sense(words[row], self.id(concepts[row]), keys[row], int(frequencies[row]))
-            for row in self._sense_rows(word, inflected)
+            for row in self.sense_rows(word, inflected)
         ]
 
     def sense_table(self) -> SenseTable:
@@ -283,7 +289,8 @@ class Resolver:
             index.words, index.keys, arrays["sense_concept"], arrays["sense_frequency"]
         )
 
-    def _sense_rows(self, word: str, inflected: bool) -> list[int]:
+    def sense_rows(self, word: str, inflected: bool = True) -> list[int]:
+        """Where a word's senses in the chosen namespaces are in ``sense_table``."""
         index, concept = self._index, self._index.arrays["sense_concept"]
         rows = [row for row in index.words.find(word) if self.inside[concept[row]]]
         for space in self._spaces if inflected else ():
@@ -295,10 +302,8 @@ class Resolver:
         return list(dict.fromkeys(self._index.arrays["sense_concept"][sense_rows].tolist()))
 
     def irregular(self, form: str, namespace: str) -> list[str]:
-        """The words that the source lists this as an irregular form of."""
-        index = self._index
-        rows = index.forms.find(form)
-        return [index.form_words[row] for row in rows if index.form_namespaces[row] == namespace]
+        """The words that the source lists this folded word as an irregular form of."""
+        return list(self._index.irregular.get((form, namespace), ()))
 
     def vocabulary(self) -> set[str]:
         """The folded words of the chosen concepts."""
