@@ -1,4 +1,6 @@
 # The public names. Each is imported when it is first used.
+from .analysis.assessment import Assessment as Assessment
+from .analysis.assessment import assess as assess
 from .analysis.clustering import Clustering as Clustering
 from .analysis.clustering import cluster as cluster
 from .analysis.enrichment import Enrichment as Enrichment
@@ -67,7 +69,9 @@ from .results.reading import read_matrix as read_matrix
 from .similarity.calls import Similarity as Similarity
 from .taxonomy.base import Taxonomy as Taxonomy
 from .taxonomy.content import InformationContent as InformationContent
+from .taxonomy.nodes import Nodes as Nodes
 from .taxonomy.records import Concept as Concept
+from .taxonomy.records import ConceptMapping as ConceptMapping
 from .taxonomy.records import Edge as Edge
 from .taxonomy.records import Header as Header
 from .taxonomy.records import Inflection as Inflection

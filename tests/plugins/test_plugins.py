@@ -25,7 +25,7 @@ def offer():
         ontosim.unregister(plugin)
 
 
-@ontosim.measure(range=(0, 1))
+@ontosim.measure(range=(0, 3))
 def gap(p, *, scale=1.0):
     return scale * abs(p.a.depth - p.b.depth) / p.a.max_depth
 
@@ -119,9 +119,10 @@ def test_a_formula_cannot_change_a_shared_member(animals):
     ("formula", "declared", "message"),
     [
         (lambda p: p.divide(p.shared_ic, p.shared_ic.max()), {}, "depends on what else is asked"),
-        (lambda p: p.shared_ic * 2, {"range": (0, 1)}, "leaves its declared range"),
+        (lambda p: p.shared_ic * 2, {"range": (0, 1)}, "range"),
         (lambda p: p.a.ic - p.shared_ic, {"symmetric": True}, "declared symmetric"),
-        (lambda p: p.shared_ic / p.a.ic, {}, "gives NaN"),
+        (lambda p: p.shared_ic / p.a.ic, {}, "NaN"),
+        (lambda p: p.b.depth, {"bounded_by_ancestors": True}, "declared bounded by ancestors"),
         (
             lambda p: p.a.depth + p.b.depth - 2 * p.shared_depth - p.distance,
             {"range": (0, 0)},
@@ -161,6 +162,14 @@ def test_the_values_of_a_concept(animals):
     for name, value in expected.items():
         read = Similarity(animals, lambda p, name=name: getattr(p.a, name), ic=ic)
         assert read("mammal", "owl") == pytest.approx(value), name
+
+
+def test_a_provider_s_array_is_in_the_order_of_the_taxonomy(go):
+    taxonomy = go.within("CC")
+    seco = ontosim.information_content(taxonomy)
+    for values in (seco.values, list(seco.values), seco):
+        again = ontosim.information_content(taxonomy, lambda _, values=values: values)
+        assert dict(again.items()) == dict(seco.items())
 
 
 def test_a_parameter_must_be_keyword_only(animals):

@@ -34,15 +34,15 @@ def ic(
     output.check()
     taxonomy = loading.load()
     (content,) = corpus.contents(taxonomy, [provider] if provider else [], corpus.read(taxonomy))
-    numbers = taxonomy.numbers
+    numbers = taxonomy.resolver.chosen
     if concepts:
         numbers = (
             chooser_for(taxonomy, ConceptsOrWords(taxonomy)).items(concepts, "raise").members.items
         )
     columns: dict[str, Any] = {
-        "id": taxonomy.index.ids.take(numbers),
-        "label": taxonomy.labels(numbers),
-        "ic": content.by_node[taxonomy.nodes.of_concept[numbers]],
+        "id": taxonomy.resolver.ids(numbers),
+        "label": taxonomy.resolver.labels(numbers),
+        "ic": content.by_node[taxonomy.graph.of_concept[numbers]],
     }
     output.table(columns, ic_settings(content))
 

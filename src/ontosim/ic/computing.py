@@ -1,7 +1,6 @@
 """``information_content``: running an IC provider and checking what it gives."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
 
 import numpy as np
 
@@ -20,32 +19,48 @@ def require_taxonomy(given: object) -> Taxonomy:
 
 
 def information_content(
-    taxonomy: Taxonomy, provider: str | Callable[..., Any] = "seco", **params: Any
+    taxonomy: Taxonomy, provider: str | Callable[..., object] = "seco", **params: object
 ) -> InformationContent:
-    """Compute the IC of every concept with a provider, given by name or as a function."""
-    nodes = require_taxonomy(taxonomy).nodes
+    """Compute the information content (IC) of every concept.
+
+    Args:
+        provider: A name, or a function declared with ``ic_provider``. ``seco`` needs only the
+            hierarchy, and ``corpus`` counts annotations or words.
+        params: The provider's parameters, such as ``corpus=``.
+
+    Returns:
+        The IC by id, which ``Similarity`` takes as ``ic=``.
+
+    >>> import ontosim
+    >>> ic = ontosim.information_content(ontosim.load("go"))
+    >>> ic["biological_process"], round(ic["apoptotic process"], 2)
+    (0.0, 0.55)
+    """
+    nodes, graph = require_taxonomy(taxonomy).nodes, taxonomy.graph
     strategy = registry.strategy(ICProvider, provider)
     params = strategy.bind(params)
     with np.errstate(all="ignore"):
         given = strategy.function(taxonomy, **params)
-        values = (
-            table(taxonomy, values=given)
-            if isinstance(given, Mapping)
-            else np.asarray(given, float)
-        )
-    if values.shape != (len(nodes),):
+    try:
+        is_by_id = isinstance(given, Mapping | InformationContent)
+        values = table(taxonomy, values=given) if is_by_id else np.asarray(given, float)
+    except (TypeError, ValueError) as error:
+        raise PluginError(f"The IC provider {strategy.name} must give numbers: {error}") from error
+    if values.shape not in ((len(taxonomy),), (len(nodes),)):
         raise PluginError(
-            f"The IC provider {strategy.name} must give one value for each of taxonomy.nodes "
-            f"({len(nodes):,}), but gave the shape {values.shape}."
+            f"The IC provider {strategy.name} must give one value for each concept of "
+            f"list(taxonomy) ({len(taxonomy):,}) or of taxonomy.nodes ({len(nodes):,}), but gave "
+            f"the shape {values.shape}."
         )
+    values = nodes.to_graph(values)
     # Formulas leave rounding dust, and -0.0, where they mean 0.
-    values = np.where((nodes.members == 0) | (np.abs(values) < 1e-14), 0.0, values)
-    wrong = ~(np.isfinite(values) & (values >= 0))[nodes.of_concept]
+    values = np.where((graph.members == 0) | (np.abs(values) < 1e-14), 0.0, values)
+    wrong = ~(np.isfinite(values) & (values >= 0))[graph.of_concept]
     if wrong.any():
         concept = int(wrong.argmax())
         raise OntosimError(
-            f"The IC provider {strategy.name} gives {values[nodes.of_concept[concept]]} for "
-            f"{taxonomy.index.ids[concept]}, but IC must be finite and not negative. "
+            f"The IC provider {strategy.name} gives {values[graph.of_concept[concept]]} for "
+            f"{taxonomy.resolver.id(concept)}, but IC must be finite and not negative. "
             "Choose another provider."
         )
     values.flags.writeable = False

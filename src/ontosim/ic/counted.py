@@ -30,11 +30,11 @@ def corpus(
     require_range("smoothing", smoothing, 0)
     if count not in ("entities", "rows"):
         raise unknown_name("way to count", count, ("entities", "rows"))
-    nodes = taxonomy.nodes
-    below = _counts_below(taxonomy, corpus, count, pool_taxa) + smoothing * nodes.descendants
-    smallest = -nodes.namespace_max(np.where(below > 0, -below, -1))
+    graph = taxonomy.graph
+    below = _counts_below(taxonomy, corpus, count, pool_taxa) + smoothing * graph.descendants
+    smallest = -graph.namespace_max(np.where(below > 0, -below, -1))
     below = np.where(below > 0, below, np.minimum(smallest, 1))
-    return np.log(nodes.namespace_max(below) / below)
+    return taxonomy.nodes.from_graph(np.log(graph.namespace_max(below) / below))
 
 
 def _counts_below(taxonomy: Taxonomy, given: object, count: str, pool_taxa: bool) -> Array:
@@ -53,5 +53,5 @@ def _counts_below(taxonomy: Taxonomy, given: object, count: str, pool_taxa: bool
             "IC would mix them. Choose one with the filter taxon, or set pool_taxa to true."
         )
     if count == "rows":
-        return taxonomy.nodes.sum_below(given.rows_by_node / np.maximum(taxonomy.nodes.members, 1))
+        return taxonomy.graph.sum_below(given.rows_by_node / np.maximum(taxonomy.graph.members, 1))
     return given.entities_below.sizes.astype(float)

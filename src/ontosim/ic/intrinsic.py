@@ -72,20 +72,20 @@ def depth(taxonomy: Taxonomy) -> Array:
 @ic_provider(reference="Mazandu and Mulder 2012", nats=True)
 def universal(taxonomy: Taxonomy) -> Array:
     """Each parent shares its probability among its children, and several parents multiply."""
-    n = taxonomy.nodes
+    n = taxonomy.graph
     ic = np.zeros(len(n))
     for level in n.levels[1:]:
         parents = n.parents.part(level)
         ic[level] = parents.sums(ic[parents.items] + np.log(n.child_count[parents.items]))
-    return ic
+    return taxonomy.nodes.from_graph(ic)
 
 
 @ic_provider(reference="Zhang et al. 2006", nats=True)
 def zhang(taxonomy: Taxonomy) -> Array:
     """By the number of routes down to a leaf."""
-    n = taxonomy.nodes
+    n = taxonomy.graph
     log_routes = np.zeros(len(n))  # The numbers themselves can overflow.
     for level in reversed(n.levels):
         children = n.children.part(level)
         log_routes[level] = children.reduce(np.logaddexp, log_routes[children.items])
-    return n.namespace_max(log_routes) - log_routes
+    return taxonomy.nodes.from_graph(n.namespace_max(log_routes) - log_routes)

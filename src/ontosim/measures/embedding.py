@@ -20,7 +20,7 @@ def embedding_cosine(p: Pairs, *, vectors: Mapping[str, Any] | PathLike) -> Arra
     row, units = p.cached(_unit_vectors, vectors)
     a, b = row[p.a.number], row[p.b.number]
     if absent := sorted({*p.a.number[a < 0].tolist(), *p.b.number[b < 0].tolist()}):
-        raise OntosimError(f"There is no vector for {some(p.taxonomy.index.ids.take(absent))}.")
+        raise OntosimError(f"There is no vector for {some(p.taxonomy.resolver.ids(absent))}.")
     return np.vecdot(units[a], units[b]).clip(-1, 1)
 
 

@@ -23,13 +23,13 @@ def _incidence(taxonomy: Taxonomy, annotations: object) -> tuple[Any, Array, Arr
     taxonomy.require_same_source(annotations.taxonomy, "annotations", whole=False)
     below = annotations.entities_below
     matrix = below.sparse(np.ones(len(below.items)), len(annotations))
-    return matrix, below.sizes.astype(float), taxonomy.nodes.namespace_max(below.sizes)
+    return matrix, below.sizes.astype(float), taxonomy.graph.namespace_max(below.sizes)
 
 
 def _counts(p: Pairs, annotations: Annotations | None) -> tuple[Array, Array, Array, Array]:
     """Entities under both concepts, under the first, under the second, and in the namespace."""
     matrix, sizes, total = p.cached(_incidence, annotations or p.annotations)
-    a, b = (p.taxonomy.nodes.of_concept[side.number] for side in (p.a, p.b))
+    a, b = (p.taxonomy.graph.of_concept[side.number] for side in (p.a, p.b))
     if a.ndim == 1:
         both = matrix[a].multiply(matrix[b]).sum(axis=1)
     else:

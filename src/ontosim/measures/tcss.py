@@ -31,7 +31,7 @@ def tcss(p: Pairs, *, cutoff: float = 0.0) -> Array:
 
 
 def _relative_ic(taxonomy: Taxonomy, ic: InformationContent, cutoff: float) -> Array:
-    nodes, corpus = taxonomy.nodes, ic.parameters.get("corpus")
+    nodes, corpus = taxonomy.graph, ic.parameters.get("corpus")
     seen = corpus.entities_below.sizes > 0 if isinstance(corpus, Annotations) else nodes.depth >= 0
     below = nodes.sum_below(seen)
     rarity = np.log10(nodes.namespace_max(below) / below)

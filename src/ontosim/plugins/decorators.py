@@ -102,10 +102,11 @@ def ic_provider(
     needs: Sequence[str] = (),
     nats: bool = False,
 ) -> Callable[[F], F]:
-    """Declare a function from a ``Taxonomy`` to one value for each of ``taxonomy.nodes``.
+    """Declare a function from a ``Taxonomy`` to each concept's information content.
 
-    It may instead return a mapping of id to value. ``nats`` says that the values are -ln of a
-    probability.
+    It returns an array in the order of ``list(taxonomy)``, which ``taxonomy.nodes`` shares, or a
+    mapping of id to value. ``nats`` says that the values are -ln of a probability. The other
+    arguments are as for ``measure``.
     """
     return _declare(
         ICProvider, name, range=range, reference=reference, needs=tuple(needs), nats=nats

@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
+from dataclasses import replace
+from functools import partial
 from itertools import compress
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -18,6 +20,7 @@ from ontosim.corpus.annotations import Annotations
 from ontosim.corpus.reading import read_annotations
 from ontosim.engine.concepts import Context
 from ontosim.engine.memo import Memo
+from ontosim.engine.pairs import Pairs
 from ontosim.engine.scorer import ConceptScorer, Formula, Scorer
 from ontosim.engine.set_scorer import SetScorer
 from ontosim.engine.strategies import Combiner, Measure
@@ -111,10 +114,6 @@ class Similarity:
         return changed
 
     @property
-    def universe(self) -> Chooser:
-        return self.chooser
-
-    @property
     def params(self) -> Mapping[str, Any]:
         """The value of each of the measure's parameters."""
         return MappingProxyType(self._params)
@@ -140,9 +139,7 @@ class Similarity:
             annotations = read_annotations(annotations, self.taxonomy)
         measure, measure_params = self.measure, self._params
         if self._is_default:
-            measure = registry.strategy(
-                Measure, getattr(annotations, "default_measure", "") or "lin"
-            )
+            measure = registry.strategy(Measure, annotations.default_measure or "lin")
             measure_params = measure.bind({})
         default = "union" if measure.of_sets else annotations.default_combine or measure.combine
         combiner = registry.strategy(Combiner, combine or default or "bma")
@@ -208,7 +205,10 @@ class Similarity:
         def make() -> Scorer:
             across = self.measure.across_namespaces
             context = Context(self.taxonomy, self.ic, chosen, self.annotations, across)
-            formula = Formula(context, self.measure, self._params)
+            measure = self.measure
+            if measure.pairwise:
+                measure = replace(measure, function=partial(_by_ids, measure.function))
+            formula = Formula(context, measure, self._params)
             if self.combiner is None:
                 return ConceptScorer(formula)
             return SetScorer(formula, self.combiner, self._combiner_params)
@@ -269,9 +269,9 @@ class Similarity:
         if self.combiner is None:
             raise OntosimError("best_pairs compares sets of concepts. Call over() first.")
         first, second = self._aligned(left, right, missing)
-        ids = self.taxonomy.index.ids
+        id = self.taxonomy.resolver.id
         found = Explainer(self.scorer().formula).best_pairs(first, second)
-        one, other = ([ids[n] if n >= 0 else "" for n in side.tolist()] for side in found)
+        one, other = ([id(n) if n >= 0 else "" for n in side.tolist()] for side in found)
         return one, other
 
     def _aligned(self, left: Iterable[object], right: Iterable[object], missing: str) -> list[Any]:
@@ -432,6 +432,12 @@ class Similarity:
             return explainer.concepts(int(items[0]), int(items[1]), score, self.settings)
         matches = explainer.matches(names, *items.members)
         return SetExplanation(score, names[0], names[1], *matches, self.settings)
+
+
+def _by_ids(function: Callable[..., float], p: Pairs, /, **params: object) -> Array:
+    """A function of one pair of ids, as a formula. The engine knows only numbers."""
+    taxonomy, ids = p.taxonomy, p.cached(list)
+    return p.each(lambda a, b: function(taxonomy, ids[a], ids[b], **params))
 
 
 def _unwrapped(item: object) -> object:

@@ -14,6 +14,7 @@ from ontosim.backends.loading import load
 from ontosim.corpus.annotations import Annotations
 from ontosim.corpus.reading import read_annotations
 from ontosim.engine.strategies import ICProvider, Measure
+from ontosim.errors import PluginError
 from ontosim.ic.computing import information_content
 from ontosim.io.source import Source
 from ontosim.plugins import registry
@@ -54,8 +55,10 @@ def _check_calls(
     make: Callable[[], Similarity], ids: list[str], name: str, symmetric: bool
 ) -> Array:
     """Every way to ask gives the same scores. Returns the matrix."""
-    matrix = make().matrix(ids).values
-    _require(~np.isnan(matrix), f"{name} gives NaN", lambda i, j: f"{ids[i]} and {ids[j]}")
+    try:
+        matrix = make().matrix(ids).values
+    except PluginError as error:  # Scoring itself refuses NaN, and scores outside the range.
+        raise AssertionError(str(error)) from error
     left, right = [id for id in ids for _ in ids], ids * len(ids)
     listed = make().pairs(left, right).reshape(matrix.shape)
     similarity = make()
@@ -70,6 +73,23 @@ def _check_calls(
     return matrix
 
 
+def _check_bound(similarity: Similarity, ids: list[str], name: str) -> None:
+    """No concept beats all of its common ancestors with the query."""
+    taxonomy, sign = similarity.taxonomy, -1 if similarity.measure.distance else 1
+    roots = set(taxonomy.roots)
+    for a in ids:
+        above = taxonomy.ancestors(a, include_self=True)
+        bound = dict(zip(above, sign * similarity.matrix([a], above).values[0], strict=True))
+        for b, score in zip(ids, similarity.matrix([a], ids).values[0], strict=True):
+            deciding = taxonomy.common_ancestors(a, b) or roots.intersection(above)
+            is_related = deciding and taxonomy.namespace(a) == taxonomy.namespace(b)
+            if is_related and sign * score > max(bound[id] for id in deciding) + _TOLERANCE:
+                raise AssertionError(
+                    f"{name} is declared bounded by ancestors, but {a} and {b} give {score}, "
+                    f"which is better than {a} with any of their common ancestors"
+                )
+
+
 def check_measure(
     measure: Strategy,
     taxonomies: Sequence[Taxonomy] | None = None,
@@ -79,7 +99,7 @@ def check_measure(
 ) -> None:
     """Check that pair, list and matrix agree whatever is asked, and that the declarations hold."""
     declared = registry.strategy(Measure, measure)
-    name, (low, high) = declared.name, declared.range
+    name = declared.name
     for taxonomy in taxonomies or sample_taxonomies():
         content, ids, own = information_content(taxonomy, ic), _sample(taxonomy), dict(params)
         if "annotations" in declared.needs:
@@ -90,12 +110,8 @@ def check_measure(
 
         matrix = _check_calls(make, ids, name, declared.symmetric)
         spaces = np.array([taxonomy.namespace(id) for id in ids])
-        _require(
-            ((matrix >= low - _TOLERANCE) & (matrix <= high + _TOLERANCE))
-            | (spaces[:, None] != spaces) & (not declared.across_namespaces),
-            f"{name} leaves its declared range, {low} to {high}",
-            lambda i, j, ids=ids, matrix=matrix: f"{ids[i]} and {ids[j]} give {matrix[i, j]}",
-        )
+        if declared.bounded_by_ancestors:
+            _check_bound(make(), ids, name)
         inside = np.flatnonzero(spaces == spaces[0])
         kept = [ids[at] for at in inside]
         alone = make(taxonomy.within(spaces[0])).matrix(kept).values

@@ -1,0 +1,235 @@
+"""``assess``: how well predicted concepts match the true ones, with credit for coming close."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ontosim.analysis.predictions import Predictions, read_predictions
+from ontosim.arrays import Array, divide
+from ontosim.arrays.ragged import Ragged
+from ontosim.corpus.annotations import Annotations
+from ontosim.corpus.values import read_values
+from ontosim.errors import OntosimError, some
+from ontosim.ic.computing import require_taxonomy
+from ontosim.io.progress import note, track
+from ontosim.io.tables import Columns
+from ontosim.taxonomy.base import Taxonomy
+from ontosim.version import __version__
+
+THRESHOLDS = np.arange(1, 100) / 100
+"""The confidences at which CAFA cuts a prediction."""
+
+
+class Figures(NamedTuple):
+    """The figures of one namespace, over the items that have a true concept in it."""
+
+    items: int
+    precision: float
+    recall: float
+    f1: float
+    f_max: float | None
+    f_max_threshold: float | None
+    s_min: float | None
+    s_min_threshold: float | None
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """What ``assess`` finds.
+
+    Attributes:
+        precision: Of all predicted concepts and their ancestors, the share that is true.
+        recall: Of all true concepts and their ancestors, the share that is predicted.
+        f1: The harmonic mean of the two.
+        f_max: CAFA's best F1 over the thresholds, or None without confidences. CAFA judges each
+            namespace apart, so for several this is the mean of their figures.
+        s_min: CAFA's least semantic distance, in bits; likewise.
+        by_namespace: The same ``Figures`` for each namespace.
+    """
+
+    items: int
+    precision: float
+    recall: float
+    f1: float
+    f_max: float | None
+    s_min: float | None
+    by_namespace: dict[str, Figures]
+    settings: dict[str, Any]
+
+    def columns(self) -> dict[str, list[Any]]:
+        """A row for each namespace, after one for all of them if there are several."""
+        rows = dict(self.by_namespace)
+        if len(rows) > 1:
+            overall = self.precision, self.recall, self.f1, self.f_max, None, self.s_min, None
+            rows = {"all": Figures(self.items, *overall)} | rows
+        names = Figures._fields if self.f_max is not None else Figures._fields[:4]
+        figures = {name: [getattr(row, name) for row in rows.values()] for name in names}
+        return {"namespace": list(rows), **figures}
+
+
+@np.errstate(divide="ignore", invalid="ignore")
+def assess(
+    taxonomy: Taxonomy,
+    truth: object,
+    predicted: object,
+    *,
+    accretion: object = None,
+    missing: str = "raise",
+    columns: Columns | None = None,
+    truth_columns: Columns | None = None,
+) -> Assessment:
+    """Judge predicted concepts against true ones, by their sets of ancestors without the roots.
+
+    An item with no prediction lowers the recall. One with no truth is left out, with a note.
+
+    Args:
+        truth: A mapping of item to concepts, ``Annotations``, or a file of annotations.
+        predicted: The same; or with confidences from 0 to 1, a mapping of item to a mapping of
+            concept to confidence, or a table with such a column, as CAFA's submissions are.
+        accretion: For ``s_min``, the information that each concept adds to its parents: a mapping
+            or table in bits, such as CAFA's ``IA.txt``, or ``Annotations`` to count it from. By
+            default it is counted from the truth.
+        missing: ``"drop"`` leaves out unknown concepts, which are otherwise an error.
+        columns: For a table of predictions: ``entity``, ``term`` and ``confidence``.
+        truth_columns: The same for the truth.
+
+    >>> import ontosim
+    >>> kinds = ontosim.load({"dog": "mammal", "cat": "mammal", "mammal": "animal"})
+    >>> ontosim.assess(kinds, {"Rex": ["dog"]}, {"Rex": ["cat"]}).f1
+    0.5
+    """
+    require_taxonomy(taxonomy)
+    true = read_predictions(truth, taxonomy, missing, truth_columns, with_confidences=False)
+    guessed = read_predictions(predicted, taxonomy, missing, columns, with_confidences=True)
+    items = [item for item, concepts in true.by_item.items() if concepts]
+    if guessed.by_item.keys().isdisjoint(items):
+        raise OntosimError(
+            f"No item is both in the truth ({some(items, 3)}) and in the predictions "
+            f"({some(guessed.by_item, 3)}). Use the same ids in both."
+        )
+    if unjudged := sorted(guessed.by_item.keys() - set(items)):
+        note("Left out %d predicted items that have no truth: %s", len(unjudged), some(unjudged))
+
+    graph = taxonomy.graph
+    counts = np.where(graph.depth > 0, graph.members, 0).astype(float)
+    counts[graph.of_concept[taxonomy.resolver.numbers(taxonomy.roots)]] = 0
+    bits = _accretion(taxonomy, accretion, true) if guessed.has_confidences else counts
+    tallies: dict[int, _Tally] = {}
+    overall = _Tally()
+    for item in track(items, "Assessing", len(items)):
+        true_nodes, _ = _with_ancestors(taxonomy, true.by_item[item])
+        nodes, confidences = _with_ancestors(taxonomy, guessed.by_item.get(item, {}))
+        overall.add(true_nodes, nodes, confidences, counts, bits)
+        for space in np.unique(graph.namespace[true_nodes]).tolist():
+            own, inside = graph.namespace[true_nodes] == space, graph.namespace[nodes] == space
+            tally = tallies.setdefault(space, _Tally())
+            tally.add(true_nodes[own], nodes[inside], confidences[inside], counts, bits)
+
+    names = taxonomy.within(None).namespaces
+    by_namespace = {names[n]: tallies[n].figures(guessed.has_confidences) for n in sorted(tallies)}
+    f_max = [each.f_max for each in by_namespace.values() if each.f_max is not None]
+    s_min = [each.s_min for each in by_namespace.values() if each.s_min is not None]
+    settings = {
+        "source": taxonomy.source,
+        "release": taxonomy.release,
+        "relations": list(taxonomy.relations),
+        "truth": true.name,
+        "predicted": guessed.name,
+        "version": __version__,
+    }
+    return Assessment(
+        *overall.figures(False)[:4],
+        f_max=fmean(f_max) if f_max else None,
+        s_min=fmean(s_min) if s_min else None,
+        by_namespace=by_namespace,
+        settings=settings,
+    )
+
+
+def _with_ancestors(taxonomy: Taxonomy, confidences: Mapping[int, float]) -> tuple[Array, Array]:
+    """The nodes at or above some concepts, each with the largest confidence under it."""
+    graph = taxonomy.graph
+    above = graph.closure.take(graph.of_concept[np.array(list(confidences), int)])
+    nodes, places = np.unique(above.items, return_inverse=True)
+    largest = np.zeros(len(nodes))
+    np.maximum.at(largest, places, np.repeat(list(confidences.values()), above.sizes))
+    return nodes, largest
+
+
+def _accretion(taxonomy: Taxonomy, given: object, truth: Predictions) -> Array:
+    """By node, -log2 of the share of items with all its parents that also have the node.
+
+    As in CAFA, one imaginary item has every concept, so that an unseen one has a finite value.
+    """
+    graph = taxonomy.graph
+    if given is not None and not isinstance(given, Annotations):
+        concepts, values = read_values(given, taxonomy, "accretion", ["ia", "ic"])
+        bits = np.bincount(graph.of_concept[concepts], values, len(graph))
+        return np.where(graph.depth > 0, bits, 0)
+    corpus = truth if given is None else read_predictions(given, taxonomy, "raise", None, False)
+    closures = Ragged.of([_with_ancestors(taxonomy, own)[0] for own in corpus.by_item.values()])
+    has = closures.sparse(np.ones(len(closures.items), np.int32), len(graph))
+    with_node = has.sum(axis=0)
+    with_parents = np.zeros(len(graph))
+    parents = graph.parents.sparse(np.ones(len(graph.parents.items), np.int32), len(graph))
+    for start in range(0, has.shape[0], 1000):
+        parents_had = (has[start : start + 1000] @ parents.T).tocoo()
+        has_all = parents_had.data == graph.parents.sizes[parents_had.col]
+        with_parents += np.bincount(parents_had.col[has_all], minlength=len(graph))
+    return np.where(graph.depth > 0, np.log2((with_parents + 1) / (with_node + 1)), 0)
+
+
+class _Tally:
+    """Sums over items: of whole predictions, and of what is left at each threshold."""
+
+    def __init__(self) -> None:
+        self.items = 0
+        self.hits = self.predicted = self.true = 0.0
+        self.covered, self.precision, self.recall = np.zeros((3, len(THRESHOLDS)))
+        self.wrong_bits, self.missed_bits = np.zeros((2, len(THRESHOLDS)))
+
+    def add(
+        self, true: Array, predicted: Array, confidences: Array, counts: Array, bits: Array
+    ) -> None:
+        """Add one item's nodes. ``counts`` and ``bits`` weigh them, and are 0 for a root."""
+        is_hit = np.isin(predicted, true, assume_unique=True)
+        passed = np.searchsorted(THRESHOLDS, confidences, side="right")
+
+        def left(weights: Array) -> Array:
+            """The sum of the weights of the nodes that reach each threshold."""
+            by_last_threshold = np.bincount(passed, weights, len(THRESHOLDS) + 1)
+            return by_last_threshold[:0:-1].cumsum()[::-1]
+
+        sizes, true_size = counts[predicted], counts[true].sum()
+        self.items += 1
+        self.hits += sizes[is_hit].sum()
+        self.predicted += sizes.sum()
+        self.true += true_size
+        hits, guesses = left(sizes * is_hit), left(sizes)
+        self.covered += guesses > 0
+        self.precision += divide(hits, guesses)
+        self.recall += divide(hits, true_size)
+        self.wrong_bits += left(bits[predicted] * ~is_hit)
+        self.missed_bits += bits[true].sum() - left(bits[predicted] * is_hit)
+
+    def figures(self, by_threshold: bool) -> Figures:
+        precision, recall = divide(self.hits, self.predicted), divide(self.hits, self.true)
+        whole = self.items, float(precision), float(recall), float(_f1(precision, recall))
+        if not by_threshold:
+            return Figures(*whole, None, None, None, None)
+        # CAFA averages precision over the items that have a prediction, and recall over all.
+        f = _f1(divide(self.precision, self.covered), self.recall / self.items)
+        s = np.hypot(self.wrong_bits, self.missed_bits) / self.items
+        if self.covered.any():
+            s[self.covered == 0] = np.inf
+        best_f, best_s = THRESHOLDS[[f.argmax(), s.argmin()]].tolist()
+        return Figures(*whole, float(f.max()), best_f, float(s.min()), best_s)
+
+
+def _f1(precision: Array, recall: Array) -> Array:
+    return divide(2 * precision * recall, precision + recall)
