@@ -80,3 +80,11 @@ def test_the_command_shows_and_clears_only_its_own_files(write, folder, run):
     assert run("cache")[1].count(".obo") == 1
     assert "Deleted 1 " in run("cache", "clear")[2]
     assert [path.name for path in folder.iterdir()] == ["notes.txt"]
+
+
+def test_clearing_takes_the_drafts_of_killed_runs(folder):
+    folder.mkdir()
+    for name in (".0123456789ab.part", ".x.obo-12.4242-0123abcd.part", "download.part"):
+        (folder / name).touch()
+    assert cache.clear() == 2
+    assert [path.name for path in folder.iterdir()] == ["download.part"]

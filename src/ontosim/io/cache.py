@@ -14,6 +14,8 @@ from ontosim.io.output import atomic
 from ontosim.version import __version__
 
 _SUFFIX = ".ontosim-cache"
+_DRAFT = re.compile(r"\.(.*\.\d+-[0-9a-f]{8}|[0-9a-f]{12})\.part")
+"""What a run leaves if it is killed while it writes an entry."""
 
 
 def folder() -> Path:
@@ -45,8 +47,9 @@ def cached(label: str, key: object, build: Callable[[], Bundle]) -> Bundle:
 
 
 def entries() -> list[Path]:
-    """The files of the cache."""
-    return sorted(folder().glob(f"*{_SUFFIX}"))
+    """The files of the cache, unfinished ones included."""
+    files = folder().glob("*")
+    return sorted(path for path in files if path.suffix == _SUFFIX or _DRAFT.fullmatch(path.name))
 
 
 def clear() -> int:

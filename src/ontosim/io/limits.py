@@ -1,6 +1,7 @@
 """How large an input or a result may be."""
 
-import os
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from ontosim.errors import LimitError
@@ -24,25 +25,32 @@ CLOSURE_ENTRIES = 150_000_000
 """Pairs of a concept and one of its ancestors."""
 
 
-def memory() -> int | None:
-    """The bytes that this process may use, where the system tells."""
-    if os.name != "posix":
-        return None
-    import resource
+def memory() -> int:
+    """The bytes that this process may use."""
+    import psutil
 
-    caps = [
-        os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"),
-        resource.getrlimit(resource.RLIMIT_AS)[0],
-    ]
-    container = Path("/sys/fs/cgroup/memory.max")
-    if container.exists() and (text := container.read_text().strip()).isdigit():
-        caps.append(int(text))
+    caps = [psutil.virtual_memory().total, *_control_group_caps()]
+    if hasattr(psutil, "RLIMIT_AS"):
+        caps.append(psutil.Process().rlimit(psutil.RLIMIT_AS)[0])
     return min(cap for cap in caps if cap > 0)
+
+
+def _control_group_caps(root: Path = Path("/")) -> Iterator[int]:
+    """The limits that Linux puts on a container or on a batch job, which psutil does not know."""
+    with suppress(OSError):
+        for line in (root / "proc/self/cgroup").read_text().splitlines():
+            _, controller, name = line.split(":", 2)
+            if controller in ("", "memory"):
+                group = Path(name.lstrip("/"))
+                file = "memory.limit_in_bytes" if controller else "memory.max"
+                for folder in (group, *group.parents):
+                    with suppress(OSError, ValueError):
+                        yield int((root / "sys/fs/cgroup" / controller / folder / file).read_text())
 
 
 def require_memory(needed: int, what: str, way_out: str) -> None:
     """Refuse work whose result would leave no room to compute it."""
-    if needed > SMALL_BYTES and (available := memory()) and needed > 0.85 * available:
+    if needed > SMALL_BYTES and needed > 0.85 * (available := memory()):
         raise LimitError(
             f"{what} needs {size_text(needed)}, too much for the {size_text(available)} "
             f"of memory here. {way_out}"
