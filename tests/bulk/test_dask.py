@@ -10,6 +10,7 @@ from numpy.testing import assert_array_equal
 import ontosim
 from ontosim import PluginError, Similarity
 from ontosim.bulk import dask
+from ontosim.results.store import Draft
 
 
 @pytest.fixture(scope="module")
@@ -84,3 +85,50 @@ def test_the_command(client, run, write, terms):
         run("matrix", "go", path, "--scheduler", client.scheduler.address)[:2]
         == run("matrix", "go", path)[:2]
     )
+
+
+class TestStore:
+    @pytest.fixture
+    def written_here(self, monkeypatch):
+        """The chunks that the client writes. The workers are other processes, and not patched."""
+        written, put = [], Draft.put
+
+        def counted(self, block, scores):
+            written.append(block)
+            put(self, block, scores)
+
+        monkeypatch.setattr(Draft, "put", counted)
+        return written
+
+    def test_workers_write_their_own_chunks_and_one_may_die(
+        self, client, go, terms, tmp_path, written_here
+    ):
+        client.wait_for_workers(2)
+        victim, proof = min(client.run(os.getpid).values()), tmp_path / "died"
+
+        @ontosim.measure(symmetric=True)
+        def fatal(p):
+            if os.getpid() == victim and list(proof.parent.glob("*.partial/values/c/*/*")):
+                proof.touch()
+                os.kill(victim, signal.SIGKILL)
+            return p.shared_ic
+
+        ids = terms * 2
+        stored = Similarity(go, fatal).matrix(ids, client=client, out=tmp_path / "x.zarr")
+        assert_array_equal(stored, Similarity(go, "resnik").matrix(ids))
+        assert proof.exists() and not written_here
+        assert sorted(path.name for path in tmp_path.iterdir()) == ["died", "x.zarr"]
+
+    def test_scores_come_to_the_client_if_workers_see_another_disk(
+        self, client, go, terms, tmp_path, written_here, monkeypatch
+    ):
+        start = Draft.start
+
+        def elsewhere(self, *arguments):
+            start(self, *arguments)
+            (self._folder / "run").write_text("a folder of the same name on another machine")
+
+        monkeypatch.setattr(Draft, "start", elsewhere)
+        stored = Similarity(go).matrix(terms, client=client, out=tmp_path / "x.zarr")
+        assert_array_equal(stored, Similarity(go).matrix(terms))
+        assert len(written_here) == stored.values.nchunks

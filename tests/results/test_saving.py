@@ -4,13 +4,28 @@ import json
 import numpy as np
 import pandas
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 import ontosim
 from ontosim import FileError, Similarity, read_matrix
-from ontosim.results import store
+from ontosim.io import output
 
-AWKWARD = ["=1+1", "NA", 'a "b", c', "id", "'@x", "007", "é"]
+AWKWARD = [
+    "=1+1",
+    "NA",
+    'a "b", c',
+    "id",
+    "'@x",
+    "007",
+    "é",
+    "a;=1+1",
+    "a,'-b",
+    r"C:\temp",
+    r"a\x1bb",
+]
+CONTROLS = ["a\tb", "a\nb", "a\rb", "a\x1bb", "\x85x", "a\u2028b", "a\\\x1b", "a\u202eb"]
 
 
 @pytest.fixture
@@ -36,15 +51,18 @@ def test_a_matrix_reads_back_exactly(similarity, tmp_path, name, dtype):
 
 
 def test_no_cell_is_a_formula_in_a_spreadsheet(write, tmp_path):
-    taxonomy = ontosim.load(write("a,=cmd;+x.csv", "child,parent\n=1+1,@top\n-x,@top\n"))
+    taxonomy = ontosim.load(
+        write("a,=cmd; +x.csv", 'child,parent\n=1+1,@top\n-x,@top\na;=1+1,@top\n"b, @c",@top\n')
+    )
     Similarity(taxonomy).matrix().save(tmp_path / "x.csv")
     Similarity(taxonomy).neighbors(k=1).save(tmp_path / "y.csv")
-    for name in ("x.csv", "y.csv"):
-        for separator in ",;":
+    Similarity(taxonomy).matrix().save(tmp_path / "x.tsv")
+    for name in ("x.csv", "y.csv", "x.tsv"):
+        for separator in ",;\t":
             with open(tmp_path / name) as file:
                 cells = [cell for row in csv.reader(file, delimiter=separator) for cell in row]
             assert not [cell for cell in cells if cell.lstrip().startswith(tuple("=+-@"))]
-    assert read_matrix(tmp_path / "x.csv").settings["source"] == "a,=cmd;+x.csv"
+    assert read_matrix(tmp_path / "x.csv").settings["source"] == "a,=cmd; +x.csv"
 
 
 def test_edges_in_each_format(similarity, tmp_path):
@@ -89,53 +107,61 @@ def test_files_that_cannot_be_right_are_refused(similarity, tmp_path):
         read_matrix(tmp_path / "x.npz")
 
 
-class TestStore:
-    @pytest.fixture
-    def terms(self, go):
-        return list(go)[:150]
+@pytest.mark.parametrize("name", ["x.tsv", "x.csv", "x.npz", "x.parquet", "x.zarr"])
+def test_control_characters_in_ids_come_back(tmp_path, name):
+    ids = [*CONTROLS, " spaced ", "#hash"]
+    ontosim.Matrix(np.eye(len(ids)), ids, ids, {}).save(tmp_path / name)
+    back = read_matrix(tmp_path / name)
+    assert back.rows == back.columns == ids
 
-    @pytest.fixture
-    def blocks(self, monkeypatch):
-        """The blocks written so far. Writing the fifth is interrupted, once."""
-        written, put = [], store.Draft.put
 
-        def interruptible(self, block, scores):
-            written.append(block)
-            if len(written) == 5:
-                raise KeyboardInterrupt
-            put(self, block, scores)
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from([*"'\";, =-+@1a\\\t\x1b", "x1b", "x5c", "u202e"])).map("".join))
+def test_any_text_is_harmless_in_a_cell_and_comes_back(text):
+    cell = output.protect(text)
+    assert output.unescape(output.unprotect(cell)) == text
+    assert cell.isprintable()
+    for part in cell.replace(";", ",").split(","):
+        if part.lstrip('" ').startswith(tuple("=+-@")):
+            float(part)
 
-        monkeypatch.setattr(store.Draft, "put", interruptible)
-        return written
 
-    def test_an_interrupted_run_is_no_matrix_and_resumes(self, go, terms, blocks, tmp_path):
-        path, similarity = tmp_path / "x.zarr", Similarity(go)
-        with pytest.raises(KeyboardInterrupt):
-            similarity.matrix(terms, out=path, memory="10kB")
-        for unfinished in (path, *tmp_path.iterdir()):
-            with pytest.raises(FileError, match="unfinished"):
-                read_matrix(unfinished)
-        assert_array_equal(
-            similarity.matrix(terms, out=path, memory="10kB"), similarity.matrix(terms)
-        )
-        assert len(blocks) == 9 + 1
+def test_ordinary_labels_and_numbers_are_written_as_they_are():
+    for text in ["3',5'-cyclic AMP", "-1.5", "-2, 1", "a; b", r"C:\temp\new", "N,N'-dimethyl"]:
+        assert output.protect(text) == text
 
-    def test_another_job_neither_resumes_nor_harms_a_store(self, go, terms, blocks, tmp_path):
-        path = tmp_path / "x.zarr"
-        old = np.asarray(Similarity(go).matrix(terms[:2], out=path))
-        with pytest.raises(KeyboardInterrupt):
-            Similarity(go, lambda p: p.a.ic).matrix(terms, out=path, memory="10kB")
-        assert_array_equal(read_matrix(path), old)
-        other = Similarity(go, lambda p: p.b.ic)
-        assert_array_equal(other.matrix(terms, out=path, memory="10kB"), other.matrix(terms))
 
-    def test_sets(self, yeast, tmp_path):
-        similarity, genes = Similarity(yeast.taxonomy).over(yeast), list(yeast)[:100]
-        stored = similarity.matrix(genes, out=tmp_path / "x.zarr", memory="10kB", dtype="float32")
-        assert_array_equal(stored, similarity.matrix(genes, dtype="float32"))
+def test_a_matrix_that_another_program_saved_again(animals, tmp_path):
+    matrix, path = Similarity(animals, "jiang_conrath_distance").matrix(), tmp_path / "x.csv"
+    frame = matrix.to_pandas()
+    frame.to_excel(tmp_path / "pandas.xlsx")
+    frame.to_csv(tmp_path / "german.csv", sep=";", decimal=",")
+    frame.to_csv(tmp_path / "r.tsv", sep="\t", index_label=False, quoting=csv.QUOTE_NONNUMERIC)
+    matrix.save(path)
+    with open(path) as file, open(tmp_path / "excel.csv", "w", encoding="utf-8-sig") as again:
+        csv.writer(again).writerows(csv.reader(file))
+    for name in ("pandas.xlsx", "german.csv", "r.tsv", "excel.csv"):
+        back = read_matrix(tmp_path / name)
+        assert back.rows == back.columns == matrix.rows
+        assert back.values == pytest.approx(matrix.values)
+    assert back.settings == matrix.settings
 
-    def test_a_folder_of_something_else_is_not_replaced(self, similarity, tmp_path):
-        (tmp_path / "x.zarr").mkdir()
-        (tmp_path / "x.zarr" / "precious").touch()
-        with pytest.raises(FileError, match="is no matrix of ontosim"):
-            similarity.matrix(out=tmp_path / "x.zarr")
+
+class TestDistances:
+    def test_a_rectangle_is_a_part_of_the_square(self, animals):
+        for measure in ("lin", "path_distance", "li"):
+            similarity = Similarity(animals, measure)
+            square = similarity.matrix(["dog", "owl", "bat"]).distances()
+            part = similarity.matrix(["owl", "dog"], ["dog", "owl", "bat"]).distances()
+            assert_array_equal(part, square[[1, 0]])
+
+    def test_an_item_is_at_no_distance_from_itself_wherever_it_stands(self, animals):
+        ids = ["mammal", "dog", "mammal"]
+        assert Similarity(animals, "resnik").matrix(ids).distances()[0, 2] == 0
+
+    def test_what_has_no_distances(self, animals):
+        similarity = Similarity(animals)
+        with pytest.raises(ontosim.OntosimError, match="same ids"):
+            similarity.matrix(["dog"], ["dog", "cat"]).distances(condensed=True)
+        with pytest.raises(ontosim.OntosimError, match=r"no scores for elk\."):
+            similarity.matrix(["dog"], ["elk", "cat"], missing="nan").distances()

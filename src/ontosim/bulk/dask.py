@@ -5,21 +5,27 @@ from __future__ import annotations
 import pickle
 import threading
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ontosim.engine.workers import Workers
 from ontosim.errors import OntosimError, PluginError, import_extra
 from ontosim.version import __version__
+
+if TYPE_CHECKING:
+    from distributed import Client, Future
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 distributed = import_extra("distributed", "dask")
 _unpacking = threading.Lock()
 
 
 class _Parcel(distributed.WorkerPlugin):  # type: ignore[misc,name-defined]
-    """The job, with its index. Dask hands a plugin once to each worker, even one that joins later.
+    """A job with all its data. Dask hands a plugin once to each worker, even one that joins later.
 
     It stays pickled until a task runs, so that a missing package is that task's error.
     """
@@ -28,7 +34,7 @@ class _Parcel(distributed.WorkerPlugin):  # type: ignore[misc,name-defined]
         self.payload, self.version, self.job = payload, __version__, None
 
 
-def _run(name: str, task: Any) -> Any:
+def _run(name: str, task: object) -> Any:
     worker = distributed.get_worker()
     parcel = worker.plugins[name]
     if parcel.version != __version__:
@@ -44,17 +50,19 @@ def _run(name: str, task: Any) -> Any:
                 f"The worker {worker.address} lacks a plugin that this job uses ({error}). "
                 "Install it on every worker."
             ) from None
-    return parcel.job.run(task, Workers())
+    return parcel.job(task, Workers())
 
 
-def run_on_cluster(job: object, tasks: Sequence[Any], client: Any) -> Iterator[tuple[Any, Any]]:
+def run_on_cluster(
+    job: Callable[[T, Workers], R], tasks: Sequence[T], client: Client
+) -> Iterator[tuple[T, R]]:
     """Yield each task with its result. Few are under way at once, so results cannot pile up."""
     import cloudpickle
 
     if not isinstance(client, distributed.Client):
         raise OntosimError(f"client must be a dask.distributed.Client, not {client!r}.")
     name, waiting = f"ontosim-{uuid.uuid4().hex}", iter(tasks)
-    running: dict[Any, Any] = {}
+    running: dict[Future, T] = {}
     finished = distributed.as_completed(loop=client.loop)
     client.register_plugin(_Parcel(cloudpickle.dumps(job)), name=name)
     try:
@@ -74,8 +82,7 @@ def run_on_cluster(job: object, tasks: Sequence[Any], client: Any) -> Iterator[t
             "Give them more, or pass a smaller memory budget."
         ) from error
     finally:
-        with suppress(
-            Exception
-        ):  # The cluster may be gone, and the first error is the one to show.
+        # The cluster may be gone, and the first error is the one to show.
+        with suppress(Exception):
             client.cancel(list(running))
             client.unregister_worker_plugin(name)

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ontosim.bulk import blocks
-from ontosim.bulk.jobs import Listed, MatrixJob, threads_for
+from ontosim.arrays import Array
+from ontosim.bulk.jobs import Listed, MatrixJob, block_side, bytes_in, threads_for
 from ontosim.engine.scorer import Scorer
+from ontosim.engine.workers import Workers
 from ontosim.io import limits
 from ontosim.io.source import PathLike
 from ontosim.results.formats import MATRIX_FORMATS, output_format
 from ontosim.results.matrix import Matrix
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 
 def score_matrix(
@@ -24,28 +28,40 @@ def score_matrix(
     out: PathLike | None,
     workers: int | None,
     memory: int | str,
-    client: Any,
+    client: Client | None,
 ) -> Matrix:
     """All rows against all columns. Passing one object as both lets symmetry halve the work."""
-    to_store = out is not None and output_format(out, MATRIX_FORMATS) == ".zarr"
-    names, shape = (list(rows.names), list(columns.names)), (len(rows.names), len(columns.names))
-    side = blocks.block_side(scorer, rows.items, columns.items, memory, client)
-    job = MatrixJob(scorer, rows.items, columns.items, side)
-    with threads_for(scorer, workers, shape[0] * shape[1]) as threads:
-        if out is not None and to_store:
-            function = scorer.formula.measure.function
-            return blocks.write_store(job, names, settings, function, out, threads, client)
-        limits.require_memory(
-            shape[0] * shape[1] * scorer.dtype.itemsize,
-            f"A {shape[0]:,} x {shape[1]:,} matrix of {scorer.dtype}",
-            "Write it to a .zarr store, use float32, or keep only the best with neighbors.",
-        )
-        values = np.empty(shape, scorer.dtype)
+    budget, shape = bytes_in(memory), (len(rows.names), len(columns.names))
+    if out is not None and output_format(out, MATRIX_FORMATS) == ".zarr":
+        from ontosim.bulk.storing import score_into_store
+
+        with threads_for(scorer, workers, shape[0] * shape[1]) as threads:
+            return score_into_store(scorer, rows, columns, settings, out, budget, threads, client)
+
+    limits.require_memory(
+        shape[0] * shape[1] * scorer.dtype.itemsize,
+        f"A {shape[0]:,} x {shape[1]:,} matrix of {scorer.dtype}",
+        "Write it to a .zarr store, use float32, or keep only the best with neighbors.",
+    )
+    values = np.empty(shape, scorer.dtype)
+    with threads_for(scorer, workers, values.size) as threads:
         if client is None:
             scorer.fill(rows.items, columns.items, values, threads)
         else:
-            blocks.fill_on_cluster(job, values, threads, client)
-    matrix = Matrix(values, *names, settings)
+            side = block_side(scorer, rows.items, budget, client)
+            job = MatrixJob.of(scorer, rows.items, columns.items, side, budget // 2)
+            _fill_on_cluster(job, values, threads, client)
+    matrix = Matrix(values, list(rows.names), list(columns.names), settings)
     if out is not None:
         matrix.save(out)
     return matrix
+
+
+def _fill_on_cluster(job: MatrixJob, values: Array, workers: Workers, client: Client) -> None:
+    from ontosim.bulk.dask import run_on_cluster
+
+    for (rows, columns), scores in run_on_cluster(job.run, job.tasks, client):
+        values[rows, columns] = scores
+        if job.half and rows != columns:
+            values[columns, rows] = scores.T
+        workers.advance(job.cells((rows, columns)))

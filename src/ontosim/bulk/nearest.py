@@ -7,10 +7,13 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ontosim.bulk.jobs import Listed, threads_for
-from ontosim.bulk.search import Hits, Search
-from ontosim.engine.scorer import Scorer
-from ontosim.engine.workers import require_count
+from ontosim.arrays import Array
+from ontosim.bulk.best import Best, Hits, Search
+from ontosim.bulk.jobs import Listed, distinct_by_id, threads_for
+from ontosim.bulk.skipping import Skipper, can_skip, nodes_under
+from ontosim.engine.scorer import Items, Scorer
+from ontosim.engine.sets import Sets
+from ontosim.engine.workers import Workers, require_count
 from ontosim.errors import OntosimError
 
 
@@ -24,7 +27,9 @@ def find_nearest(
     leave_out: Iterable[str],
     workers: int | None,
 ) -> list[tuple[str, float]]:
-    """The ids and scores of the ``k`` best candidates, best first. Ties go by id.
+    """The ids and scores of the ``k`` best candidates that share anything with the query.
+
+    The best comes first, and ties go by id.
 
     Args:
         query: One item.
@@ -36,18 +41,56 @@ def find_nearest(
         raise OntosimError(f"The query {query.names[0]!r} has no concept to compare by.")
     items, ids = candidates.items, candidates.ids
     if not in_order:
-        keys = [id or name for id, name in zip(ids, candidates.names, strict=True)]
-        place = {key: at for at, key in enumerate(keys)}
-        ids = sorted(place)
-        items = items.take(np.array([place[id] for id in ids], np.int64))
+        places = distinct_by_id(candidates)
+        items, ids = items.take(np.array([*places.values()], np.int64)), list(places)
     if not ids:
         return []
-    scores = np.empty((1, len(ids)))
+    wanted = np.array(scorer.usable(items))
+    for id in leave_out:
+        if (at := bisect_left(ids, id)) < len(ids) and ids[at] == id:
+            wanted[at] = False
+
     with threads_for(scorer, workers, len(ids)) as threads:
-        scorer.fill(query.items, items, scores, threads)
-        for id in leave_out:
-            at = bisect_left(ids, id)
-            if at < len(ids) and ids[at] == id:
-                scores[0, at] = np.nan
-        hits = search.update(Hits.joined([]), scores, 0, threads)
+        if can_skip(scorer, items, search):
+            columns = np.flatnonzero(wanted)
+            hits = Skipper(scorer, items[columns], search).nearest(query.items, threads)
+            hits = hits._replace(columns=columns[hits.columns])
+        else:
+            hits = _score_all(scorer, query.items, items, wanted, search, threads)
     return [(ids[at], score) for at, score in zip(hits.columns, hits.scores.tolist(), strict=True)]
+
+
+def _score_all(
+    scorer: Scorer, query: Items, items: Items, wanted: Array, search: Search, workers: Workers
+) -> Hits:
+    scores = np.empty((1, len(items)), scorer.dtype)
+    scorer.fill(query, items, scores, workers)
+    scores[0, ~(wanted & _shares_anything(scorer, query, items, scores[0]))] = np.nan
+    best = Best(search, search.least_merit(scorer.dtype)[None], skip_own=False)
+    best.add_tile(np.zeros(1, np.int32), np.arange(len(items)), scores)
+    return best.hits()
+
+
+def _shares_anything(scorer: Scorer, query: Items, items: Items, scores: Array) -> Array:
+    """For a measure on the hierarchy that is a common ancestor, and else a score above 0."""
+    measure, graph = scorer.formula.measure, scorer.formula.context.taxonomy.graph
+    has_concepts = all(isinstance(side, np.ndarray | Sets) for side in (query, items))
+    by_ancestors = has_concepts and measure.reads_hierarchy and scorer.formula.uses_common_ancestors
+    shares = np.ones(len(items), bool)
+    if measure.distance:
+        shares = scores < np.inf
+    elif measure.range[0] == 0 and not by_ancestors:
+        shares = scores > 0
+    if measure.across_namespaces or not has_concepts:
+        return shares
+
+    asked = query.members.items if isinstance(query, Sets) else query
+    above = graph.with_ancestors(graph.of_concept[asked])
+    # Under an imaginary top lies the whole namespace.
+    related = nodes_under(graph, above[graph.members[above] > 0] if by_ancestors else above)
+    if related.all():
+        return shares
+    related = related[graph.of_concept]
+    if isinstance(items, Sets):
+        return shares & items.members.reduce(np.logical_or, related[items.members.items])
+    return shares & related[items]

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ontosim.arrays import Array
 from ontosim.errors import import_extra
 from ontosim.io.source import PathLike
 from ontosim.results.columns import save_columns
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
 
 class Match(NamedTuple):
-    """One answer of ``nearest``."""
+    """One answer of ``nearest``: the id of a concept or an entity, its name, and its score."""
 
     id: str
     label: str
@@ -22,7 +25,19 @@ class Match(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Edges:
-    """Each item's neighbours, best first: three aligned arrays."""
+    """Each item's neighbours, best first. Iterating gives ``(left, right, score)``.
+
+    Attributes:
+        left: For each edge, the id of the item.
+        right: The id of its neighbour.
+        scores: Their score.
+        settings: All that decided the edges, such as the measure and ``k``.
+
+    >>> import ontosim
+    >>> pets = ontosim.load({"dog": "pet", "cat": "pet"})
+    >>> list(ontosim.Similarity(pets, "path").neighbors(k=1))
+    [('cat', 'pet', 0.5), ('dog', 'pet', 0.5), ('pet', 'cat', 0.5)]
+    """
 
     left: Array
     right: Array
@@ -40,9 +55,11 @@ class Edges:
 
     @property
     def columns(self) -> dict[str, Array]:
+        """The three arrays, by the headings that a saved file has."""
         return {"left": self.left, "right": self.right, "score": self.scores}
 
-    def to_pandas(self) -> Any:
+    def to_pandas(self) -> DataFrame:
+        """A DataFrame with one row for each edge, and the settings in ``attrs``."""
         frame = import_extra("pandas", "pandas").DataFrame(self.columns)
         frame.attrs.update(self.settings)
         return frame

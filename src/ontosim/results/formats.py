@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Mapping
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
-from ontosim.errors import FileError, import_extra
-from ontosim.io.output import check_writable
+from ontosim.errors import FileError, OntosimError, import_extra
+from ontosim.io.output import PACKINGS, check_writable
 from ontosim.io.source import PathLike
 
 FORMAT_VERSION = 1
@@ -18,14 +19,27 @@ MATRIX_FORMATS = (*TABLE_FORMATS, ".zarr")
 def output_format(path: PathLike, allowed: Collection[str]) -> str:
     """The extension that decides the format. Refuses at once what could not be written."""
     name = check_writable(path)
-    packed = name.suffix.lower() in (".gz", ".bz2", ".xz")
+    packed = name.suffix.lower() in PACKINGS
     suffix = (Path(name.stem) if packed else name).suffix.lower()
     if suffix not in allowed or (packed and suffix not in TEXT):
         choices = ", ".join(filter(None, allowed))
         raise FileError(f"Cannot tell the format from the name {path}. End it in one of {choices}.")
-    if suffix in (".parquet", ".zarr"):
-        import_extra(*(("zarr", "zarr") if suffix == ".zarr" else ("pyarrow", "pandas")))
+    if suffix == ".parquet":
+        import_extra("pyarrow", "pandas")
+    elif suffix == ".zarr":
+        import_zarr()
     return suffix
+
+
+def import_zarr() -> ModuleType:
+    """zarr, in a version that knows the format of our stores."""
+    zarr = import_extra("zarr", "zarr")
+    if int(zarr.__version__.partition(".")[0]) < 3:
+        raise OntosimError(
+            f"A .zarr store needs zarr 3.1 or later, and {zarr.__version__} is installed. "
+            'Run: pip install --upgrade "zarr>=3.1", or use a .npz file.'
+        )
+    return zarr
 
 
 def stamp(kind: str, settings: Mapping[str, Any]) -> dict[str, Any]:
@@ -43,3 +57,8 @@ def settings_of(description: Mapping[str, Any], kind: str, name: object) -> dict
             f"up to {FORMAT_VERSION}. Upgrade ontosim."
         )
     return dict(description["settings"])
+
+
+def unfinished(store: object) -> FileError:
+    """The error for a store that an interrupted run left."""
+    return FileError(f"{store} is unfinished. Run the same job again, and it will resume.")

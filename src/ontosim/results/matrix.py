@@ -5,13 +5,14 @@ from __future__ import annotations
 import io
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import compress
-from typing import IO, Any
+from itertools import chain, compress
+from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
 
 from ontosim.arrays import Array
-from ontosim.errors import OntosimError, UnknownIdError, import_extra, some
+from ontosim.arrays.ragged import slices
+from ontosim.errors import FileError, OntosimError, UnknownIdError, import_extra, some
 from ontosim.io import limits
 from ontosim.io.markup import html_table
 from ontosim.io.output import atomic_text, write_rows
@@ -20,7 +21,13 @@ from ontosim.io.source import PathLike
 from ontosim.results.columns import save_npz, save_parquet
 from ontosim.results.formats import MATRIX_FORMATS, TEXT, output_format, stamp
 
+if TYPE_CHECKING:
+    from numpy.typing import DTypeLike
+    from pandas import DataFrame
+
 _SHOWN = 10
+_BAND = 256
+"""Rows that are read from a store at once."""
 
 
 def to_distances(scores: Array, settings: Mapping[str, Any]) -> Array:
@@ -35,7 +42,17 @@ def to_distances(scores: Array, settings: Mapping[str, Any]) -> Array:
 class Matrix:
     """``values[i, j]`` scores ``rows[i]`` against ``columns[j]``.
 
-    ``values`` is a NumPy array, or for a Zarr store an array that reads what is indexed.
+    Attributes:
+        values: A NumPy array, or for a Zarr store an array that reads what is indexed.
+        rows: The id of each row, in the order of the request.
+        columns: The same for the columns.
+        settings: All that decided the scores, such as the measure and the release.
+
+    >>> import ontosim
+    >>> pets = ontosim.load({"dog": "pet", "cat": "pet"})
+    >>> matrix = ontosim.Similarity(pets, "path").matrix()
+    >>> matrix.rows, matrix["dog", "pet"]
+    (['cat', 'dog', 'pet'], 0.5)
     """
 
     values: Any
@@ -45,26 +62,30 @@ class Matrix:
 
     @property
     def shape(self) -> tuple[int, int]:
+        """The number of rows and of columns."""
         return len(self.rows), len(self.columns)
 
     def __len__(self) -> int:
         return len(self.rows)
 
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
         if isinstance(self.values, np.ndarray):
             return np.array(self.values, dtype, copy=copy)
         size = len(self.rows) * len(self.columns) * self.values.dtype.itemsize
         limits.require_memory(size, "This matrix", "Read a part, such as matrix.values[:1000].")
-        return np.asarray(self.values[:], dtype)
+        return np.asarray(self[:], dtype)
 
     def __getitem__(self, key: Any) -> Any:
         """``matrix[row_id, column_id]``, or any index that ``values`` takes."""
         if not (isinstance(key, tuple) and all(isinstance(part, str) for part in key)):
-            return self.values[key]
+            try:
+                return self.values[key]
+            except RuntimeError as error:  # What a store's decompressor raises.
+                raise FileError(f"The store is damaged ({error}). Compute it again.") from error
         for id, ids in zip(key, (self.rows, self.columns), strict=True):
             if id not in ids:
                 raise UnknownIdError({id: f"{id!r} is not in this matrix."})
-        return float(self.values[self.rows.index(key[0]), self.columns.index(key[1])])
+        return float(self[self.rows.index(key[0]), self.columns.index(key[1])])
 
     def __repr__(self) -> str:
         what = " on ".join(
@@ -79,7 +100,8 @@ class Matrix:
         rows += [["…"]] * (len(self.rows) > _SHOWN)
         return html_table(repr(self).strip("<>"), ["", *self.columns[:_SHOWN], *more], rows)
 
-    def to_pandas(self) -> Any:
+    def to_pandas(self) -> DataFrame:
+        """A DataFrame with the ids as index and columns, and the settings in ``attrs``."""
         pandas = import_extra("pandas", "pandas")
         frame = pandas.DataFrame(np.asarray(self), self.rows, self.columns, copy=False)
         frame.attrs.update(self.settings)
@@ -122,7 +144,13 @@ class Matrix:
         raise OntosimError(f"There are no scores for {some(names)}. Leave them out.")
 
     def save(self, path: PathLike) -> None:
-        """Write TSV, CSV, NPZ, Parquet or Zarr, as the name says, with the settings."""
+        """Write TSV, CSV, NPZ, Parquet or Zarr, as the name says, with the settings.
+
+        The file appears whole or not at all, and ``read_matrix`` reads it back exactly.
+
+        Raises:
+            FileError: The path cannot be written, or is a file that was read as input.
+        """
         suffix, description = output_format(path, MATRIX_FORMATS), stamp("matrix", self.settings)
         if suffix == ".zarr":
             from ontosim.results.store import save_store
@@ -147,9 +175,9 @@ class Matrix:
         settings = self.settings | layout if with_settings else None
         write_rows(file, [["id", *self.columns]], separator=separator, settings=settings)
         show = repr if self.values.dtype == np.float64 else "{:.9g}".format
-        for at, id in enumerate(track(self.rows, "Writing", len(self.rows))):
-            if at % 256 == 0:
-                block = np.asarray(self.values[at : at + 256])
-            write_rows(cell := io.StringIO(), [[id]], separator=separator)
-            file.write(separator.join([cell.getvalue()[:-1], *map(show, block[at % 256].tolist())]))
-            file.write("\n")
+        bands = (self[band] for band in slices(len(self), _BAND))
+        rows = zip(self.rows, chain.from_iterable(bands), strict=True)
+        for id, scores in track(rows, "Writing", len(self)):
+            write_rows(line := io.StringIO(), [[id]], separator=separator)
+            cell = line.getvalue().removesuffix("\n")
+            file.write(separator.join([cell, *map(show, scores.tolist())]) + "\n")

@@ -6,38 +6,67 @@ import csv
 import glob
 import json
 import os
+from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from ontosim.arrays import Array
 from ontosim.errors import FileError, OntosimError, import_extra
-from ontosim.io.numbers import parse_numbers
-from ontosim.io.output import SETTINGS_PREFIX, unprotect
+from ontosim.io.cells import parse_numbers
+from ontosim.io.output import SETTINGS_PREFIX, unescape, unprotect
+from ontosim.io.overwriting import remember_result
+from ontosim.io.rows import read_rows
 from ontosim.io.source import PathLike, Source
-from ontosim.results.formats import settings_of
+from ontosim.results.formats import settings_of, unfinished
 from ontosim.results.matrix import Matrix
+
+_Rows = Iterator[list[str]]
 
 
 def read_matrix(path: PathLike) -> Matrix:
-    """Read a matrix saved as TSV, CSV, NPZ, Parquet or Zarr. A Zarr store stays on disk."""
+    """Read a matrix that was saved as TSV, CSV, NPZ, Parquet or Zarr.
+
+    A Zarr store stays on disk, and ``values`` reads the part that is indexed. A text file may have
+    been through a spreadsheet, pandas or R, and may be a workbook by now.
+
+    Raises:
+        FileError: The file is no matrix, or is damaged, cut off or unfinished.
+
+    >>> import ontosim, tempfile
+    >>> pets = ontosim.Similarity(ontosim.load({"dog": "pet", "cat": "pet"}), "path")
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     pets.matrix().save(f"{folder}/pets.tsv")
+    ...     ontosim.read_matrix(f"{folder}/pets.tsv")["dog", "pet"]
+    0.5
+    """
     name = os.path.expanduser(path).rstrip("/")
     drafts = glob.glob(f"{glob.escape(name)}.*.partial")
     if name.endswith(".partial") or (drafts and not os.path.exists(name)):
-        raise FileError(f"{path} is unfinished. Run the same job again, and it will resume.")
-    source = Source(path)
+        raise unfinished(path)
     try:
-        if not source.is_file:
-            from ontosim.results.store import open_store
-
-            return Matrix(*open_store(Path(name)))
-        if source.head.startswith("PK\3\4"):
-            return _npz(source)
-        return _parquet(source) if source.head.startswith("PAR1") else _text(source)
+        matrix = _read(Source(path), Path(name))
     except (OntosimError, MemoryError):
         raise
     except Exception as error:  # Each format's library has error classes of its own.
         raise FileError(f"{path} is damaged, or is no matrix saved by ontosim: {error}") from error
+    remember_result(path)
+    return matrix
+
+
+def _read(source: Source, path: Path) -> Matrix:
+    if not source.is_file:
+        from ontosim.results.store import open_store
+
+        return Matrix(*open_store(path))
+    if source.head.startswith("PAR1"):
+        return _parquet(source)
+    if source.head.startswith("PK\3\4") and source.suffix != ".xlsx":
+        return _npz(source)
+    return _table(source, *(_rows_as_written(source) or _rows_as_saved_again(source)))
 
 
 def _npz(source: Source) -> Matrix:
@@ -57,24 +86,52 @@ def _parquet(source: Source) -> Matrix:
     return Matrix(values, table.column(0).to_pylist(), description["columns"], settings)
 
 
-def _text(source: Source) -> Matrix:
-    lines, settings = filter(str.strip, source.lines()), {}
-    header = next(lines, "")
-    if header.startswith(SETTINGS_PREFIX):
-        settings = json.JSONDecoder().raw_decode(header, len(SETTINGS_PREFIX))[0]
-        header = next(lines, "")
+def _rows_as_written(source: Source) -> tuple[dict[str, Any], _Rows] | None:
+    """The settings and the exact cells of a text file that no other program has touched."""
+    if not source.head.startswith(SETTINGS_PREFIX):
+        return None
+    lines = filter(str.strip, source.lines())
+    first, header = next(lines), next(lines, "")
+    if header[:3] in ("id\t", "id,", "id"):
+        with suppress(ValueError):
+            settings = json.loads(first.removeprefix(SETTINGS_PREFIX))
+            rows = csv.reader(chain([header], lines), delimiter=header[2:3] or "\t")
+            return settings, ([unescape(unprotect(cell)) for cell in row] for row in rows)
+    return None
+
+
+def _rows_as_saved_again(source: Source) -> tuple[dict[str, Any], _Rows]:
+    rows = (row.cells for row in read_rows(source))
+    first = next(rows, [""])
+    if not first[0].startswith(SETTINGS_PREFIX):
+        return {}, chain([first], rows)
+    # A spreadsheet may have cut the line of settings into cells.
+    return json.JSONDecoder().raw_decode(", ".join(first), len(SETTINGS_PREFIX))[0], rows
+
+
+def _table(source: Source, settings: dict[str, Any], table: _Rows) -> Matrix:
     shape, dtype = settings.pop("shape", None), settings.pop("dtype", "float64")
-    separator = min("\t,;", key=lambda mark: (header + mark).index(mark))
-    table = csv.reader(chain([header], lines), delimiter=separator)
-    columns, rows, values = [unprotect(id) for id in next(table)[1:]], [], []
+    header, rows, values = next(table, [""]), [], []
     for id, *cells in table:
-        if len(cells) != len(columns):
-            raise FileError(f"{source.name}: the row {id!r} has not {len(columns)} scores.")
-        if separator == ";":
-            problem = FileError(f"{source.name}: the row {id!r} has a cell that is no number.")
-            cells = parse_numbers(cells, lambda *_, error=problem: error, optional=True)  # type: ignore[assignment]
-        rows.append(unprotect(id))
-        values.append(np.array(cells, dtype))
-    if [len(rows), len(columns)] != shape if shape else not (rows and columns):
+        if not (rows or shape) and len(cells) == len(header):
+            header = ["", *header]  # R writes no cell above the ids.
+        if len(cells) != len(header) - 1:
+            raise FileError(f"{source.name}: the row {id!r} has not {len(header) - 1} scores.")
+        rows.append(id)
+        values.append(_scores(cells, dtype, f"{source.name}, row {id!r}"))
+    columns = header[1:]
+    is_whole = [len(rows), len(columns)] == shape if shape else rows and columns
+    if not is_whole:
         raise FileError(f"{source.name} is cut off, or is no matrix.")
     return Matrix(np.array(values, dtype).reshape(len(rows), len(columns)), rows, columns, settings)
+
+
+def _scores(cells: list[str], dtype: str, where: str) -> Array:
+    with suppress(ValueError):
+        return np.array(cells, dtype)
+    scores = np.full(len(cells), np.inf, dtype)
+    finite = [at for at, cell in enumerate(cells) if cell.lower() != "inf"]
+    scores[finite] = parse_numbers(
+        [cells[at] for at in finite], lambda _, why: FileError(f"{where}: {why}"), optional=True
+    )
+    return scores
