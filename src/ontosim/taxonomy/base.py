@@ -346,7 +346,7 @@ class Taxonomy(Backend):
         return self._concepts(list(common - higher))
 
     def _node(self, number: int) -> int:
-        return self.graph.of_concept.item(number)  # type: ignore[no-any-return]
+        return self.graph.of_concept.item(number)
 
     def _above(self, number: int) -> list[int]:
         return _row(self.graph.closure, self._node(number))
@@ -373,6 +373,35 @@ class Taxonomy(Backend):
             for at in range(*index.links.bounds[number : number + 2])
             if followed[at]
         )
+
+    def route(self, concept: object, ancestor: object = None) -> tuple[Edge, ...]:
+        """The edges of a shortest route up to an ancestor, by default to the nearest root.
+
+        A step to an equivalent concept does not count as length, but it is listed.
+        """
+        graph, start = self.graph, self.resolve(concept)
+        number = self.resolver.require(start)
+        above = self._above(number)
+        goal = above[0] if ancestor is None else self._node(self.resolver.require(ancestor))
+        if goal not in above:
+            raise OntosimError(f"{self.resolve(ancestor)} is no ancestor of {start}.")
+        nodes = graph.route(self._node(number), goal)
+        levels = [ids for node in nodes if (ids := self._concepts([node]))]
+        level_of = {id: level for level, ids in enumerate(levels) for id in ids}
+        reached_by: dict[str, Edge] = {}
+        reached = [start]
+        for id in reached:  # Breadth first, since the list grows.
+            for edge in self.edges(id):
+                climb = level_of.get(edge.parent, -1) - level_of[id]
+                if climb in (0, 1) and edge.parent not in reached_by and edge.parent != start:
+                    reached_by[edge.parent] = edge
+                    reached.append(edge.parent)
+        ends = levels[-1] if ancestor is None else [self.resolve(ancestor)]
+        id, route = next(id for id in reached if id in ends), []
+        while id != start:
+            route.append(reached_by[id])
+            id = route[-1].child
+        return tuple(reversed(route))
 
     def related(self, concept: object, relation: str) -> tuple[str, ...]:
         """The concepts that any relation of the source leads to, in any namespace."""
@@ -425,4 +454,4 @@ class Taxonomy(Backend):
 def _row(lists: Ragged, row: int) -> list[int]:
     """One list as Python's own integers, which is quicker than any array for a few items."""
     bounds = lists.bounds
-    return lists.items[bounds.item(row) : bounds.item(row + 1)].tolist()  # type: ignore[no-any-return]
+    return lists.items[bounds.item(row) : bounds.item(row + 1)].tolist()

@@ -157,6 +157,20 @@ class Graph:
             waiting += new
         return list(reached)
 
+    def route(self, node: int, goal: int) -> list[int]:
+        """The nodes on a shortest route up to an ancestor, both ends included."""
+
+        def steps_to_goal(start: int) -> float:
+            above = self.closure[start]
+            place = int(above.searchsorted(goal))
+            is_below = place < len(above) and above[place] == goal
+            return int(self.steps[self.closure.bounds[start] + place]) if is_below else np.inf
+
+        route = [node]
+        while route[-1] != goal:
+            route.append(min(self.parents[route[-1]].tolist(), key=steps_to_goal))
+        return route
+
     def concepts_in(self, nodes: list[int]) -> list[int]:
         """The concepts of a few nodes, sorted."""
         if self._index.meta["cycles"]:
