@@ -13,6 +13,7 @@ import ontosim
 from ontosim import Similarity
 from ontosim.arrays import acceleration
 from ontosim.engine import grid, lists, scorer, set_scorer
+from ontosim.similarity.one_pair import one_pair
 from ontosim.testing import random_records, taxonomy_of
 from plain import Plain, combine
 
@@ -67,7 +68,9 @@ def assert_every_call_gives(expected, make, ids, name):
     left, right = [id for id in ids for _ in ids], ids * len(ids)
     assert_array_equal(make().pairs(left, right), matrix.ravel(), name)
     single = make()
-    assert [single(ids[-1], id) for id in ids] == matrix[-1].tolist(), name
+    score = one_pair(single.chooser, single.scorer())
+    assert [[score(a, b) for b in ids] for a in ids] == matrix.tolist(), name
+    assert single(ids[-1], ids[0]) == matrix[-1, 0], name
     with tiny_tiles():
         assert_array_equal(make().matrix(ids, workers=3).values, matrix, name)
         assert_array_equal(make().matrix(ids[::2], ids[::-1]).values, matrix[::2, ::-1], name)

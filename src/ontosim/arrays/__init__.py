@@ -7,11 +7,23 @@ from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
 
+_FEW = 1024
+
+
+def least(values: Array) -> float:
+    """The least value, or NaN if there is one. On a few values, ``argmin`` is the quicker."""
+    return values.item(values.argmin()) if values.size < _FEW else values.min()
+
+
+def most(values: Array) -> float:
+    """The greatest value, or NaN if there is one."""
+    return values.item(values.argmax()) if values.size < _FEW else values.max()
+
 
 def divide(x: Array | float, y: Array | float) -> Array:
     """``x / y``, and 0 where ``y`` is 0."""
     quotient = np.asarray(np.divide(x, y))
-    if not np.minimum.reduce(y, None) > 0:
+    if not least(np.asarray(y)) > 0:
         np.copyto(quotient, 0, where=np.equal(y, 0))
     return quotient
 

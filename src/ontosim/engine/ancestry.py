@@ -12,7 +12,7 @@ import numpy as np
 from ontosim.arrays import Array
 from ontosim.arrays.ragged import Ragged, distinct, offsets, slices_by_cost
 from ontosim.engine.memo import lazy
-from ontosim.taxonomy.nodes import Nodes
+from ontosim.taxonomy.graph import Graph
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +28,7 @@ class Ancestry:
     concepts: Array | None = None
 
     @classmethod
-    def of(cls, nodes: Nodes, concepts: Array) -> Ancestry:
+    def of(cls, nodes: Graph, concepts: Array) -> Ancestry:
         return cls(nodes.closure, nodes.of_concept[concepts], concepts)
 
     def __len__(self) -> int:
@@ -111,7 +111,7 @@ class Summands:
 class InheritedSummands(Summands):
     """The largest product of edge weights on a route from a concept up to each ancestor."""
 
-    def __init__(self, nodes: Nodes, edge_weights: Array) -> None:
+    def __init__(self, nodes: Graph, edge_weights: Array) -> None:
         super().__init__(nodes.members.astype(edge_weights.dtype))
         self._nodes, self.edge_weights = nodes, edge_weights
         self._products = np.zeros(len(nodes.closure.items), self.dtype)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from types import FunctionType
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -11,11 +11,11 @@ import numpy as np
 from ontosim.arrays import Array, read_only
 from ontosim.corpus.annotations import Annotations
 from ontosim.engine.ancestry import InheritedSummands, Ranking, Summands
-from ontosim.engine.memo import Memo, Untraceable, exact_key, lazy, loose_key
+from ontosim.engine.memo import Memo, Untraceable, exact_key, inputs_of, lazy, loose_key
 from ontosim.errors import PluginError
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.content import InformationContent
-from ontosim.taxonomy.nodes import Nodes
+from ontosim.taxonomy.graph import Graph
 
 T = TypeVar("T")
 Weight: TypeAlias = Callable[["Concepts"], Array | float]
@@ -27,7 +27,7 @@ EdgeWeight: TypeAlias = Callable[[Callable[..., Array], "Concepts"], Array]
 class Weights:
     """What a weight gave, for all nodes or all edges, in the forms that kernels take."""
 
-    def __init__(self, nodes: Nodes, values: Array) -> None:
+    def __init__(self, nodes: Graph, values: Array) -> None:
         self._nodes, self.values = nodes, read_only(values)
 
     @lazy
@@ -51,25 +51,49 @@ class Weights:
         return InheritedSummands(self._nodes, self.values)
 
 
-@dataclass(frozen=True, eq=False)
 class Context:
     """All that a formula may read, and what has been computed from it so far."""
 
-    taxonomy: Taxonomy
-    ic: InformationContent
-    dtype: np.dtype[Any]
-    annotations: Annotations | None = None
-    across_namespaces: bool = False
-    memo: Memo = field(default_factory=Memo)
-    """For what never changes."""
-    by_function: Memo = field(default_factory=Memo)
-    """For what a formula's own functions gave."""
+    def __init__(
+        self,
+        taxonomy: Taxonomy,
+        ic: InformationContent,
+        dtype: np.dtype[Any],
+        annotations: Annotations | None = None,
+        across_namespaces: bool = False,
+    ) -> None:
+        self.taxonomy, self.ic, self.dtype = taxonomy, ic, dtype
+        self.annotations, self.across_namespaces = annotations, across_namespaces
+        self.memo = Memo()
+        """For what never changes."""
+        self.by_function = Memo()
+        """For what follows from a formula's own functions."""
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        given = self.taxonomy, self.ic, self.dtype, self.annotations, self.across_namespaces
+        return Context, given
+
+    @lazy
+    def by_ic(self) -> Ranking:
+        return Weights(self.taxonomy.graph, self.member("ic")).ranking
+
+    @lazy
+    def counting(self) -> Summands:
+        return Summands(self.taxonomy.graph.members.astype(self.dtype))
 
     def node_weights(self, weight: Weight) -> Weights:
-        return self._weights(weight, self._at_nodes)
+        return self._known(weight) or self._weights(weight, self._at_nodes)
 
     def edge_weights(self, edge_weight: EdgeWeight) -> Weights:
-        return self._weights(edge_weight, self._at_edges)
+        return self._known(edge_weight) or self._weights(edge_weight, self._at_edges)
+
+    def _known(self, function: object) -> Weights | None:
+        try:
+            if type(function) is FunctionType:
+                return self.by_function.find(inputs_of(function))
+        except TypeError:  # It reads a list, a dict or an array.
+            pass
+        return None
 
     def _weights(self, function: T, evaluate: Callable[[T], Array]) -> Weights:
         """A function runs again whenever something that it reads may have changed."""
@@ -77,25 +101,34 @@ class Context:
         try:
             return memo.result(
                 lambda: exact_key(function),
-                lambda: Weights(self.taxonomy.nodes, evaluate(function).copy()),
+                lambda: Weights(self.taxonomy.graph, evaluate(function).copy()),
             )
         except Untraceable:
             values = evaluate(function)
 
         def make() -> Weights:
-            return Weights(self.taxonomy.nodes, values.copy())
+            return Weights(self.taxonomy.graph, values.copy())
 
         # Values that were seen before keep their tables. A sample finds them quickly.
         alike = memo.get((len(values), values[::64].tobytes()), make)
         return alike if (alike.values == values).all() else memo.get(values.tobytes(), make)
 
     def _at_nodes(self, weight: Weight) -> Array:
+        """A weight sees the concepts in the order of ``list(p.taxonomy)``, and then any tops."""
+        nodes = self.taxonomy.graph
+        order = self.memo.get(
+            "order", lambda: np.concatenate([nodes.of_concept, np.flatnonzero(nodes.members == 0)])
+        )
         with np.errstate(all="ignore"):
-            given = weight(Concepts(self, slice(None)))
-        return self._one_each(given, len(self.taxonomy.nodes), "concept")
+            given = weight(Concepts(self, order))
+        if np.shape(given) == nodes.of_concept.shape:  # A ready-made array has nothing for tops.
+            order = nodes.of_concept
+        values = np.zeros(len(nodes), self.dtype)
+        values[order] = self._one_each(given, len(order), "concept")
+        return values
 
     def _at_edges(self, edge_weight: EdgeWeight) -> Array:
-        nodes = self.taxonomy.nodes
+        nodes = self.taxonomy.graph
 
         def weigh(other: float, **named: float) -> Array:
             return nodes.edge_values(lambda relation: named.get(relation, other), 0)
@@ -117,39 +150,36 @@ class Context:
         def key() -> Hashable:
             return ("cached", loose_key(compute), *map(loose_key, arguments))
 
-        return self.by_function.result(key, lambda: compute(self.whole, *arguments))
-
-    @property
-    def whole(self) -> Taxonomy:
-        """The taxonomy with all its namespaces."""
-        return self.memo.get("whole", lambda: self.taxonomy.within(None))
+        return self.by_function.result(key, lambda: compute(self.taxonomy.within(None), *arguments))
 
     def member(self, name: str) -> Array:
         """One of the members of ``Concepts``, for every node."""
-        return self.memo.get(name, lambda: read_only(MEMBERS[name](self).astype(self.dtype)))
+        if (known := self.memo.find(name)) is not None:
+            return known
+        return self.memo.get(name, lambda: MEMBERS[name](self).astype(self.dtype))
 
 
 def _largest(name: str) -> Callable[[Context], Array]:
-    return lambda x: x.taxonomy.nodes.namespace_max(getattr(x.taxonomy.nodes, name))
+    return lambda x: x.taxonomy.graph.namespace_max(getattr(x.taxonomy.graph, name))
 
 
 MEMBERS: dict[str, Callable[[Context], Array]] = {
     "ic": lambda x: x.ic.by_node,
     "scaled_ic": lambda x: x.ic.by_node / np.where(x.ic.largest > 0, x.ic.largest, 1),
     "surprisal": lambda x: x.ic.in_nats,
-    "depth": lambda x: x.taxonomy.nodes.depth,
-    "min_depth": lambda x: x.taxonomy.nodes.min_depth,
-    "descendants": lambda x: x.taxonomy.nodes.descendants,
-    "children": lambda x: x.taxonomy.nodes.child_count,
+    "depth": lambda x: x.taxonomy.graph.depth,
+    "min_depth": lambda x: x.taxonomy.graph.min_depth,
+    "descendants": lambda x: x.taxonomy.graph.descendants,
+    "children": lambda x: x.taxonomy.graph.child_count,
     "max_ic": lambda x: x.ic.largest,
     "max_depth": _largest("depth"),
     "max_min_depth": _largest("min_depth"),
-    "namespace_size": lambda x: x.taxonomy.nodes.namespace_size,
+    "namespace_size": lambda x: x.taxonomy.graph.namespace_size,
 }
 
 
 def _member(name: str, doc: str) -> property:
-    return property(lambda self: self.gather(self._context.member(name)), doc=doc)
+    return property(lambda self: self._take(self._context.member(name)), doc=doc)
 
 
 class Concepts:
@@ -157,19 +187,19 @@ class Concepts:
 
     A formula meets them as ``p.a`` and ``p.b``, as the result of ``p.best_ancestor``, and as the
     argument of a weight such as ``lambda c: c.ic ** 2``. A weight is run once, on all concepts,
-    and again only if something that it reads may have changed.
+    and again only if something that it reads may have changed. It may also return a ready-made
+    array in the order of ``list(p.taxonomy)``.
     """
 
-    def __init__(self, context: Context, nodes: Array | slice) -> None:
+    def __init__(self, context: Context, nodes: Array) -> None:
         self._context, self._nodes = context, nodes
 
-    def gather(self, by_node: Array) -> Array:
-        """These concepts' values, from an array with a value for each of ``taxonomy.nodes``."""
-        return by_node[self._nodes]
+    def _take(self, by_node: Array) -> Array:
+        return by_node.take(self._nodes)
 
     def value(self, weight: Weight) -> Array:
         """These concepts' values of a weight, which is quicker than computing it for each pair."""
-        return self.gather(self._context.node_weights(weight).values)
+        return self._take(self._context.node_weights(weight).values)
 
     def cached(self, compute: Callable[..., T], *arguments: object) -> T:
         """``compute(taxonomy, *arguments)``, as in ``Pairs.cached``, for use inside a weight."""

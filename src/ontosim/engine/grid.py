@@ -18,7 +18,7 @@ from ontosim.arrays.ragged import Ragged, offsets, slices, slices_by_cost, spans
 from ontosim.engine.ancestry import Ancestry, Ranking, Summands
 from ontosim.engine.concepts import Context
 from ontosim.engine.memo import Memo, lazy
-from ontosim.taxonomy.nodes import Nodes
+from ontosim.taxonomy.graph import Graph
 
 TILE_CELLS = 2**18
 """Formulas run on this many pairs at once, so that their temporaries stay in the cache."""
@@ -36,7 +36,7 @@ class Grid:
     """What all strips of a matrix have in common: its rows."""
 
     def __init__(self, context: Context, rows: Ancestry, columns: int) -> None:
-        self._context, self.nodes, self.rows = context, context.taxonomy.nodes, rows
+        self._context, self.nodes, self.rows = context, context.taxonomy.graph, rows
         self._entries, self._memo = int(rows.sizes.sum()), Memo()
         self.compiled = compiled_for(self._entries * columns) if columns > FEW else None
         # With few columns, sweeping all nodes is quicker than finding those above many rows.
@@ -210,7 +210,7 @@ class _Sweep:
     So its row is the maximum of its parents' rows, with a few cells raised.
     """
 
-    def __init__(self, nodes: Nodes, chosen: Array) -> None:
+    def __init__(self, nodes: Graph, chosen: Array) -> None:
         self._steps, self.place = nodes.steps, _places(chosen, len(nodes))
         depth = nodes.depth[chosen]
         self._starts = np.searchsorted(depth, np.arange(depth.max(initial=0) + 2))

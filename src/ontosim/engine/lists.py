@@ -79,7 +79,7 @@ class ListKernel:
 
     def _best_by_search(self, ranking: Ranking) -> Array:
         best = np.full(self.shape, ranking.floor, ranking.weights.dtype)
-        steps = self._context.taxonomy.nodes.steps
+        steps = self._context.taxonomy.graph.steps
         for batch, common in self.overlaps():
             values = ranking.of(common.left, common.in_left, steps)
             if ranking.by_steps:
@@ -106,8 +106,10 @@ class Signatures:
     """
 
     def __init__(self, taxonomy: Taxonomy, ranking: Ranking) -> None:
-        nodes = taxonomy.nodes
-        in_use = np.isin(nodes.namespace, nodes.namespace[nodes.of_concept[taxonomy.numbers]])
+        nodes = taxonomy.graph
+        in_use = np.isin(
+            nodes.namespace, nodes.namespace[nodes.of_concept[taxonomy.resolver.chosen]]
+        )
         core = np.argsort(-nodes.descendants * in_use, kind="stable")[: 64 * _CORE_WORDS]
         core = core[np.argsort(-ranking.weights[core], kind="stable")]
         outside = np.ones(len(nodes), bool)

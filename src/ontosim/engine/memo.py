@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import dis
 import threading
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable
 from functools import lru_cache, partial
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType, NoneType
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -17,7 +17,7 @@ from ontosim.taxonomy.content import InformationContent
 
 T = TypeVar("T")
 
-_CONSTANTS = frozenset([float, int, bool, str, bytes, type(None), np.float64, np.int64, np.ufunc])
+_CONSTANTS = (float, int, str, bytes, NoneType, np.number, np.ufunc, CodeType)
 _LIBRARIES = frozenset(["builtins", "math", "operator", "numpy", "scipy", "ontosim"])
 """Packages whose functions depend on their arguments alone."""
 _MOST_ITEMS = 256
@@ -27,16 +27,14 @@ _MOST_LEVELS = 6
 class lazy(Generic[T]):
     """``functools.cached_property`` without the lock that Python 3.11 shares among instances."""
 
-    def __init__(self, compute: Callable[[Any], T]) -> None:
-        self._compute, self.__doc__ = compute, compute.__doc__
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self._name = name
+    def __init__(self, compute: Callable[[Any], T], name: str = "") -> None:
+        self._compute, self._name, self.__doc__ = compute, name or compute.__name__, compute.__doc__
 
     def __get__(self, instance: object, owner: type | None = None) -> T:
         if instance is None:
             return self  # type: ignore[return-value]
-        value = instance.__dict__[self._name] = self._compute(instance)
+        value = self._compute(instance)
+        object.__setattr__(instance, self._name, value)  # Even on a frozen instance.
         return value
 
 
@@ -47,6 +45,8 @@ class Memo:
         self._size = size
         self._values: dict[Hashable, Any] = {}
         self._lock = threading.RLock()
+        self.find = self._values.get
+        """The result for a key, or None."""
 
     def __reduce__(self) -> tuple[type, tuple[int]]:
         return Memo, (self._size,)
@@ -74,6 +74,19 @@ class Memo:
         return value
 
 
+class Store(dict[Hashable, Any]):
+    """A dict that empties itself when the bytes that were charged to it pass a limit."""
+
+    def __init__(self, limit: int) -> None:
+        self._limit, self._charged = limit, 0
+
+    def charge(self, size: int) -> None:
+        self._charged += size
+        if self._charged > self._limit:
+            self.clear()
+            self._charged = 0
+
+
 class Untraceable(Exception):
     """A function reads something whose changes cannot be seen, such as an object or an array."""
 
@@ -84,10 +97,6 @@ def exact_key(function: object) -> Hashable:
     So a lambda equals the one that the same line made before, unless a variable, a global or an
     item of a dict has changed since. Raises ``Untraceable`` if there is no such key.
     """
-    if type(function) is FunctionType:
-        read = _inputs(function)
-        if _CONSTANTS.issuperset(map(type, read[1:])):
-            return read
     return _snapshot(function, _refuse, _MOST_LEVELS)
 
 
@@ -97,13 +106,13 @@ def loose_key(value: object) -> Hashable:
 
 
 def _snapshot(value: Any, otherwise: Callable[[object], Hashable], levels: int) -> Hashable:
-    if type(value) in _CONSTANTS:
+    if isinstance(value, _CONSTANTS):
         return value
-    if isinstance(value, Taxonomy | InformationContent | Annotations | _Code):
+    if isinstance(value, Taxonomy | InformationContent | Annotations):
         return _Identity(value)
     parts: tuple[object, ...]
     if isinstance(value, FunctionType):
-        parts = _inputs(value)
+        parts = inputs_of(value)
     elif isinstance(value, partial):
         parts = (value.func, value.args, value.keywords)
     elif isinstance(value, tuple | list | set | frozenset | dict) and len(value) <= _MOST_ITEMS:
@@ -119,40 +128,35 @@ def _snapshot(value: Any, otherwise: Callable[[object], Hashable], levels: int) 
         return otherwise(value)
     if not levels:
         return otherwise(value)
-    return (type(value), *(_snapshot(part, otherwise, levels - 1) for part in parts))
+    key = tuple(_snapshot(part, otherwise, levels - 1) for part in parts)
+    return key if isinstance(value, FunctionType) else (type(value), key)
 
 
-def _inputs(function: FunctionType) -> tuple[object, ...]:
-    """A function's code, and what it reads besides its arguments."""
-    code = _code(function.__code__)
-    read: list[object] = [code]
+def inputs_of(function: FunctionType) -> tuple[object, ...]:
+    """A function's code, and what it reads besides its arguments.
+
+    If all that is numbers and strings, this is its ``exact_key``, and much quicker to find.
+    """
+    read: list[object] = [code := function.__code__]
     for cell in function.__closure__ or ():
         try:
             read.append(cell.cell_contents)
         except ValueError:  # The variable has no value yet.
             read.append(None)
-    if code.globals and not _is_library(function.__module__):
-        read += map(function.__globals__.get, code.globals)
+    if code.co_names and (names := _globals_of(code)) and not _is_library(function.__module__):
+        read += map(function.__globals__.get, names)
     if function.__defaults__ or function.__kwdefaults__ or function.__dict__:
         read += function.__defaults__, function.__kwdefaults__, function.__dict__
     return tuple(read)
 
 
-class _Code:
-    """Stands for a piece of code in keys, and lists the globals that it reads."""
-
-    def __init__(self, code: CodeType) -> None:
-        self.globals = tuple(dict.fromkeys(_globals_of(code))) if code.co_names else ()
-
-
-_code = lru_cache(1024)(_Code)
-
-
-def _globals_of(code: CodeType) -> Iterator[str]:
-    yield from (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
+@lru_cache(1024)
+def _globals_of(code: CodeType) -> tuple[str, ...]:
+    names = [step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"]
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _globals_of(constant)
+            names += _globals_of(constant)
+    return tuple(names)
 
 
 def _is_library(module: str | None) -> bool:

@@ -26,16 +26,6 @@ class NotForSets(Exception):
     """A formula asked sets of concepts for something that only single concepts have."""
 
 
-def counting(context: Context) -> Summands:
-    """The summands that count ancestors."""
-    return context.memo.get("counting", lambda: context.node_weights(lambda c: 1).summands)
-
-
-def by_ic(context: Context) -> Ranking:
-    """The ranking that finds the most informative common ancestor."""
-    return context.memo.get("by ic", lambda: context.node_weights(lambda c: c.ic).ranking)
-
-
 def in_order(context: Context, weights: tuple[Weight, ...]) -> tuple[Array, Ranking]:
     """The nodes from the least weight to the greatest, and each node's place in that order."""
     keys = tuple(map(context.node_weights, weights))
@@ -61,7 +51,7 @@ class Side(Concepts):
             raise NotForSets
         return read_only(self._kernel.spread(self._items.concepts, self._on_left).view())
 
-    def gather(self, by_node: Array) -> Array:
+    def _take(self, by_node: Array) -> Array:
         if self._items.concepts is None:
             raise NotForSets
         return self._kernel.spread(by_node.take(self._items.rows, 0), self._on_left)
@@ -73,7 +63,7 @@ class Side(Concepts):
     @lazy
     def count(self) -> Array:
         """The number of ancestors, the concept itself included."""
-        return read_only(self._total(counting(self._context)))
+        return read_only(self._total(self._context.counting))
 
     def inherited(self, edge_weight: EdgeWeight) -> tuple[Array, Array]:
         """Sums over the common ancestors, and over all ancestors, of what reaches each.
@@ -91,7 +81,37 @@ class Side(Concepts):
         return self._kernel.spread(summands.totals(self._items), self._on_left)
 
 
-class Pairs:
+class Surroundings:
+    """The members of ``p`` that are the same for all pairs."""
+
+    _context: Context
+
+    @property
+    def taxonomy(self) -> Taxonomy:
+        """The taxonomy, with all its namespaces, so that no score depends on which were loaded."""
+        return self._context.taxonomy.within(None)
+
+    @property
+    def information_content(self) -> InformationContent:
+        """The IC from which ``ic`` and ``shared_ic`` are read."""
+        return self._context.ic
+
+    @property
+    def annotations(self) -> Annotations | None:
+        """The entities being compared, or else those from which the IC was counted."""
+        found = self._context.annotations or self._context.ic.parameters.get("corpus")
+        return found if isinstance(found, Annotations) else None
+
+    def cached(self, compute: Callable[..., T], *arguments: object) -> T:
+        """``compute(p.taxonomy, *arguments)``, run once for a ``Similarity``: for large tables.
+
+        It runs again if a number, a string or a small list or dict that it reads has changed.
+        Arrays and other objects are taken to stay as they are.
+        """
+        return self._context.cached(compute, arguments)
+
+
+class Pairs(Surroundings):
     """A block of pairs of concepts: the argument ``p`` of a measure.
 
     Its members are arrays that broadcast against each other, computed on first use. The same
@@ -121,36 +141,12 @@ class Pairs:
         self.a = Side(context, kernel, not flip)
         self.b = Side(context, kernel, flip)
 
-    @property
-    def taxonomy(self) -> Taxonomy:
-        """The taxonomy, with all its namespaces, so that no score depends on which were loaded."""
-        return self._context.whole
-
-    @property
-    def information_content(self) -> InformationContent:
-        """The IC from which ``ic`` and ``shared_ic`` are read."""
-        return self._context.ic
-
-    @property
-    def annotations(self) -> Annotations | None:
-        """The entities being compared, or else those from which the IC was counted."""
-        found = self._context.annotations or self._context.ic.parameters.get("corpus")
-        return found if isinstance(found, Annotations) else None
-
-    def cached(self, compute: Callable[..., T], *arguments: object) -> T:
-        """``compute(p.taxonomy, *arguments)``, run once for a ``Similarity``: for large tables.
-
-        It runs again if a number, a string or a small list or dict that it reads has changed.
-        Arrays and other objects are taken to stay as they are.
-        """
-        return self._context.cached(compute, arguments)
-
     # The best common ancestor
 
     @lazy
     def shared_ic(self) -> Array:
         """The largest IC among the common ancestors."""
-        return read_only(self._best(by_ic(self._context)))
+        return read_only(self._best(self._context.by_ic))
 
     def shared_max(self, weight: Weight) -> Array:
         """The largest value of a weight, such as ``lambda c: c.depth``, among common ancestors."""
@@ -189,12 +185,12 @@ class Pairs:
     @lazy
     def _deepest(self) -> tuple[Array, int]:
         """Depth in the high bits and edges, counted down, in the low: one maximum finds both."""
-        bits = (2 * int(self._context.taxonomy.nodes.depth[-1])).bit_length()
+        bits = (2 * int(self._context.taxonomy.graph.depth[-1])).bit_length()
         return self._best(self._by_depth_then_steps(2**bits)), bits
 
     def _by_depth_then_steps(self, per_depth: int) -> Ranking:
         def rank() -> Ranking:
-            depth = self._context.taxonomy.nodes.depth.astype(np.int64)
+            depth = self._context.taxonomy.graph.depth.astype(np.int64)
             weights = depth * per_depth + max(per_depth - 1, 0)
             narrow = max(weights[-1], 2 * depth[-1]) < 2**13
             weights = weights.astype(np.int16 if narrow else np.int32)
@@ -218,7 +214,7 @@ class Pairs:
     @lazy
     def shared_count(self) -> Array:
         """The number of common ancestors. A concept is one of its own ancestors."""
-        return read_only(self._kernel.total(counting(self._context), True))
+        return read_only(self._kernel.total(self._context.counting, True))
 
     def shared_mean(self, weight: Weight, among: Subset) -> Array:
         """The mean of a weight over some common ancestors, or 0. This works pair by pair.
@@ -230,7 +226,7 @@ class Pairs:
                 the lighter of two ancestors if all routes to one, from both concepts, pass the
                 other; of two with equal weight, the upper one.
         """
-        nodes, listed = self._context.taxonomy.nodes, self._kernel
+        nodes, listed = self._context.taxonomy.graph, self._kernel
         if listed.left.concepts is None or not isinstance(listed, ListKernel):
             left, right = (Ancestry.of(nodes, numbers) for numbers in self._numbers())
             listed = ListKernel(self._context, left, right)
@@ -272,7 +268,7 @@ class Pairs:
         Pairs from two namespaces are left out, unless the measure is ``across_namespaces``.
         """
         left, right = self._numbers()
-        nodes = self._context.taxonomy.nodes
+        nodes = self._context.taxonomy.graph
         spaces = nodes.namespace[nodes.of_concept[left]], nodes.namespace[nodes.of_concept[right]]
         wanted = np.flatnonzero(self._context.across_namespaces | (spaces[0] == spaces[1]))
         found = []

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ontosim.arrays import Array, transpose
+from ontosim.arrays import Array, least, most, transpose
 from ontosim.arrays.ragged import slices
 from ontosim.engine import grid
 from ontosim.engine.ancestry import Ancestry, Kernel
@@ -61,10 +61,15 @@ class Formula:
 
     @lazy
     def groups(self) -> Array:
-        """A number for each node. The formula decides only the pairs within a group."""
-        nodes = self.context.taxonomy.nodes
+        """A number for each node. The formula decides only the pairs within a group.
+
+        A group is a namespace. A concept outside the hierarchy has a negative one to itself.
+        """
+        nodes = self.context.taxonomy.graph
         if self.measure.across_namespaces:
             return np.zeros(len(nodes), np.int8)
+        if self.measure.reads_hierarchy and nodes.unranked.any():
+            return np.where(nodes.unranked, -1 - np.arange(len(nodes)), nodes.namespace)
         return nodes.namespace
 
     def __call__(self, kernel: Kernel, workers: Workers, flip: bool = False) -> Array:
@@ -80,8 +85,7 @@ class Formula:
     def scores(self, p: Pairs, related: Array | None) -> Array:
         """Run the formula and check it. ``related`` is None if all pairs are within a group."""
         scores = as_block(self._evaluate(p), p.shape, self.context.dtype, self.measure)
-        least = np.minimum.reduce(scores, None)  # NaN if any score is.
-        if not (least >= self.low and (self.high == math.inf or scores.max() <= self.high)):
+        if not (least(scores) >= self.low and (self.high == math.inf or most(scores) <= self.high)):
             self._refuse_wrong(p, scores, related)
         return scores if related is None else np.where(related, scores, self.unrelated)
 
@@ -127,11 +131,11 @@ class Formula:
     @lazy
     def uses_common_ancestors(self) -> bool:
         """Whether the formula reads anything about the ancestors that two concepts share."""
-        first = int(self.context.taxonomy.numbers[0])
+        first = int(self.context.taxonomy.resolver.chosen[0])
         return self._try(first, first)[1].was_searched
 
     def _try(self, a: int, b: int) -> tuple[Pairs, ListKernel]:
-        left, right = (Ancestry.of(self.context.taxonomy.nodes, np.array([n])) for n in (a, b))
+        left, right = (Ancestry.of(self.context.taxonomy.graph, np.array([n])) for n in (a, b))
         kernel = ListKernel(self.context, left, right)
         p = Pairs(self.context, kernel, Workers(), False)
         Workers().run(self._evaluate, [p])
@@ -205,7 +209,7 @@ class Scorer(ABC):
 
     def __init__(self, formula: Formula) -> None:
         self.formula = formula
-        self.nodes = formula.context.taxonomy.nodes
+        self.nodes = formula.context.taxonomy.graph
         self.dtype = formula.context.dtype
         self.distance = formula.measure.distance
         self.symmetric = formula.measure.symmetric
@@ -331,6 +335,16 @@ class ConceptScorer(Scorer):
 
     def usable(self, items: Array) -> Array:
         return items >= 0
+
+    def undefined(self, left: Array, right: Array, rows: Array, columns: Array) -> Array | None:
+        """Within a namespace, the hierarchy says nothing of a concept that is outside it."""
+        groups, spaces = self.formula.groups, self.nodes.namespace
+        if groups is spaces:
+            return None
+        one, other = self.nodes.of_concept[left[rows]], self.nodes.of_concept[right[columns]]
+        if min(groups[one].min(), groups[other].min()) >= 0:
+            return None
+        return (groups[one] != groups[other]) & (spaces[one] == spaces[other])
 
     def _pairs(self, left: Array, right: Array, workers: Workers) -> Array:
         one, other = Ancestry.of(self.nodes, left), Ancestry.of(self.nodes, right)

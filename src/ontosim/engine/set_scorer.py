@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from ontosim.arrays import Array, transpose
+from ontosim.arrays import Array, least, transpose
 from ontosim.arrays.ragged import Ragged, offsets, slices, slices_by_cost, spans
 from ontosim.engine.ancestry import Ancestry
 from ontosim.engine.grid import Grid
@@ -44,8 +45,7 @@ class SetScorer(Scorer):
         """Run the combiner on a kernel's pairs of sets, and check it."""
         given = self.combiner.function(SetPairs(kernel, self.formula, workers), **self.params)
         scores = as_block(given, kernel.shape, self.dtype, self.combiner)
-        least = scores.item() if scores.size == 1 else scores.min()
-        if least != least:
+        if math.isnan(least(scores)):
             raise PluginError(
                 f"The combiner {self.combiner.name} gives NaN with the measure "
                 f"{self.formula.measure.name}, perhaps from 0 / 0 or from inf - inf."
@@ -149,6 +149,9 @@ class _SetList:
         scores, sets = (self._rows, self._left) if first else (self._columns, self._right)
         return sets.members.reduce(outer, scores.reduce(inner, scores.items))
 
+    def unions(self) -> Array:
+        return self._formula.over_list(self._left.unions, self._right.unions, self._workers)
+
 
 class _Axis:
     """The sets along one side of a matrix, cut into the parts that tiles use."""
@@ -169,7 +172,7 @@ class _SetGrid:
     """
 
     def __init__(self, formula: Formula, left: Sets, right: Sets, workers: Workers) -> None:
-        self._formula, self._workers, self._memo = formula, workers, Memo()
+        self.formula, self.workers, self._memo = formula, workers, Memo()
         self._mirrored = left is right and formula.measure.symmetric
         self.rows = _Axis(left, max(_TILE_SIDE, _TILE_SIDE**2 // len(right)))
         self.columns = _Axis(right, max(_TILE_SIDE, _TILE_SIDE**2 // len(left)))
@@ -187,8 +190,8 @@ class _SetGrid:
 
     def _tables(self, first: bool, how: np.ufunc) -> list[Array]:
         own, other = (self.rows, self.columns) if first else (self.columns, self.rows)
-        dtype = self._formula.context.dtype
-        grid = Grid(self._formula.context, other.concepts, len(own.concepts))
+        dtype = self.formula.context.dtype
+        grid = Grid(self.formula.context, other.concepts, len(own.concepts))
         # One allocation, because the system backs only large ones with huge pages.
         whole = np.empty(len(own.concepts) * len(other.sets), dtype)
         height = len(own.concepts)
@@ -198,11 +201,11 @@ class _SetGrid:
             concepts = own.concepts[strip]
             scores = np.empty((len(other.concepts), len(concepts)), dtype)
             for rows, tile in grid.tiles(concepts):
-                scores[rows] = self._formula(tile, self._workers, flip=first)
+                scores[rows] = self.formula(tile, self.workers, flip=first)
             for table, part in zip(tables, other.parts, strict=True):
                 transpose(part.reduce_rows(how, scores), table[strip])
 
-        self._workers.run(
+        self.workers.run(
             fill, grid.strips(own.concepts, max(len(other.parts[0]), len(other.concepts)))
         )
         return tables
@@ -226,3 +229,14 @@ class _SetTile:
         if first:
             return grid.rows.parts[self._row].reduce_rows(outer, tables[self._column])
         return transpose(grid.columns.parts[self._column].reduce_rows(outer, tables[self._row]))
+
+    def unions(self) -> Array:
+        grid = self._grid
+        scores = np.empty(self.shape, grid.formula.context.dtype)
+
+        def write(down: slice, across: slice, tile: Array) -> None:
+            scores[down, across] = tile
+
+        left, right = grid.rows.sets.unions[self.rows], grid.columns.sets.unions[self.columns]
+        grid.formula.over_matrix(left, right, Scan(write, grid.workers.alone))
+        return scores

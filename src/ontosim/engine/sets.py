@@ -14,16 +14,16 @@ from ontosim.engine.ancestry import Ancestry
 from ontosim.engine.lists import ListKernel
 from ontosim.engine.memo import lazy
 from ontosim.engine.pairs import one_number_each
-from ontosim.engine.scorer import Formula, Scan
+from ontosim.engine.scorer import Formula
 from ontosim.engine.workers import Workers
-from ontosim.taxonomy.nodes import Nodes
+from ontosim.taxonomy.graph import Graph
 
 
 @dataclass(frozen=True, eq=False)
 class Sets:
     """Each set's sorted concept numbers, and the weights of those sets that were given any."""
 
-    nodes: Nodes
+    nodes: Graph
     members: Ragged
     weights: Sequence[Mapping[int, float] | None] | None = None
 
@@ -66,6 +66,9 @@ class SetKernel(Protocol):
     def reduce(self, first: bool, outer: np.ufunc, inner: np.ufunc) -> Array:
         """Reduce the scores of each concept of a side with ``inner``, and those with ``outer``."""
 
+    def unions(self) -> Array:
+        """The measure on the unions of each set's ancestors."""
+
 
 class SetPair(NamedTuple):
     """One pair of sets in full, as ``SetPairs.each`` gives it to a function.
@@ -101,7 +104,7 @@ class SetSide:
     def size(self) -> Array:
         """The number of concepts."""
         sets, places = self._kernel.places(self._first)
-        return sets.members.sizes[places].astype(self._dtype)
+        return sets.members.sizes.take(places).astype(self._dtype)
 
     @lazy
     def sum(self) -> Array:
@@ -164,17 +167,7 @@ class SetPairs:
     @lazy
     def union(self) -> Array:
         """The measure on the unions of each set's ancestors."""
-        (left, rows), (right, columns) = self._kernel.places(True), self._kernel.places(False)
-        one, other = left.unions[rows.ravel()], right.unions[columns.ravel()]
-        if rows.ndim == 1:
-            return self._formula.over_list(one, other, self._workers.alone)
-        scores = np.empty(self._kernel.shape, self._formula.context.dtype)
-
-        def write(down: slice, across: slice, tile: Array) -> None:
-            scores[down, across] = tile
-
-        self._formula.over_matrix(one, other, Scan(write, self._workers.alone))
-        return scores
+        return self._kernel.unions()
 
     @property
     def weighted(self) -> bool:
@@ -193,8 +186,8 @@ class SetPairs:
     def _pair(self, a: tuple[Array, Array], b: tuple[Array, Array]) -> SetPair:
         (rows, a_weights), (columns, b_weights) = a, b
         context, shape = self._formula.context, (len(rows), len(columns))
-        left = Ancestry.of(context.taxonomy.nodes, rows.repeat(len(columns)))
-        right = Ancestry.of(context.taxonomy.nodes, np.tile(columns, len(rows)))
+        left = Ancestry.of(context.taxonomy.graph, rows.repeat(len(columns)))
+        right = Ancestry.of(context.taxonomy.graph, np.tile(columns, len(rows)))
         kernel = ListKernel(context, left, right)
         scores = self._formula(kernel, self._workers).reshape(shape)
         common = np.concatenate(

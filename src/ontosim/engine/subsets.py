@@ -10,13 +10,13 @@ from ontosim.arrays import Array
 from ontosim.engine.lists import ListKernel, Overlap
 from ontosim.engine.workers import Workers
 from ontosim.errors import unknown_name
-from ontosim.taxonomy.nodes import Nodes
+from ontosim.taxonomy.graph import Graph
 
 Subset: TypeAlias = Literal["lowest", "exclusive", "disjunctive"]
 
 
 def mean_over(
-    pairs: ListKernel, nodes: Nodes, weights: Array, among: Subset, workers: Workers
+    pairs: ListKernel, nodes: Graph, weights: Array, among: Subset, workers: Workers
 ) -> Array:
     """For each pair, the mean weight of the concepts among those common ancestors, or 0."""
     if among not in get_args(Subset):
@@ -39,7 +39,7 @@ def mean_over(
     return total / np.maximum(count, 1)
 
 
-def _is_parent(common: Overlap, nodes: Nodes, pair: Array, children: Array) -> Array:
+def _is_parent(common: Overlap, nodes: Graph, pair: Array, children: Array) -> Array:
     """For each common ancestor, whether it is a parent of one of its pair's ``children``."""
     parents = nodes.parents.take(children)
     keys, sought = common.pair << 32 | common.node, pair[parents.owners] << 32 | parents.items
@@ -50,7 +50,7 @@ def _is_parent(common: Overlap, nodes: Nodes, pair: Array, children: Array) -> A
     return found
 
 
-def _is_exclusive(common: Overlap, nodes: Nodes) -> Array:
+def _is_exclusive(common: Overlap, nodes: Graph) -> Array:
     """For each common ancestor, whether a child of it is above just one of the two concepts."""
     found = np.zeros(len(common.node), bool)
     for side, shared in ((common.left, common.in_left), (common.right, common.in_right)):
@@ -67,7 +67,7 @@ class _Disjunctive:
     Routes enter the common ancestors at a few *entries*, and many pairs have the same ones.
     """
 
-    def __init__(self, nodes: Nodes, weights: Array) -> None:
+    def __init__(self, nodes: Graph, weights: Array) -> None:
         self._nodes, self._weights = nodes, weights
         self._parents = lru_cache(2**16)(lambda node: nodes.parents[node].tolist())
         self._kept = lru_cache(2**12)(self._keep)
