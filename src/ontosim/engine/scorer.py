@@ -91,9 +91,6 @@ class Formula:
 
     def _evaluate(self, p: Pairs) -> object:
         try:
-            if self.measure.pairwise and not hasattr(self.measure.function, "func"):
-                ids, function = p.cached(list), self.measure.function
-                return p.each(lambda a, b: function(p.taxonomy, ids[a], ids[b], **self.params))
             return self.measure.function(p, **self.params)
         except NotForSets:
             raise OntosimError(
