@@ -1,10 +1,17 @@
 """What the OBO, OBO Graphs and OWL forms of an ontology must agree on."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from ontosim.io.source import Source
-from ontosim.taxonomy.resolver import OBO_IRI
+from ontosim.taxonomy.records import Edge, Skipped
+from ontosim.taxonomy.spellings import OBO_IRI
+
+THING = "owl:Thing"
+MATCHES = ("exactMatch", "closeMatch", "broadMatch", "narrowMatch", "relatedMatch")
+"""The mapping properties of SKOS."""
+CONDITIONAL = "edges that hold only under a condition"
+NOT_EXISTENTIAL = "restrictions that require no link"
 
 _KNOWN_RELATIONS = {"BFO:0000050": "part_of", "BFO:0000051": "has_part"}
 
@@ -49,3 +56,33 @@ def release_of(version: str) -> str:
     """The date in a version such as ``releases/2026-03-25``, or else the version."""
     date = re.search(r"\d{4}-\d\d-\d\d", version)
     return date[0] if date else version.strip()
+
+
+def why_no_edge(qualifiers: Mapping[str, str]) -> str:
+    """Why an OBO line with these qualifiers is no plain edge; empty if it is one."""
+    if "gci_relation" in qualifiers or "gci_filler" in qualifiers:
+        return CONDITIONAL
+    least = qualifiers.get("cardinality", qualifiers.get("minCardinality"))
+    if least is not None:
+        return NOT_EXISTENTIAL if least == "0" else ""
+    only = qualifiers.get("all_only") == "true" and qualifiers.get("all_some") != "true"
+    return NOT_EXISTENTIAL if only or "maxCardinality" in qualifiers else ""
+
+
+def with_conjuncts(
+    stated: Sequence[Edge], conjuncts: Collection[Edge], live: Collection[str]
+) -> Iterator[Edge | Skipped]:
+    """The stated edges, and the conjuncts that define each concept with no stated ``is_a``.
+
+    Where there is one, a reasoner has usually placed the concept more exactly already.
+    """
+    yield from stated
+    defined = {edge.child for edge in conjuncts}
+    known = {edge for edge in stated if edge.child in defined}
+    placed = {
+        edge.child
+        for edge in known
+        if edge.relation == "is_a" and edge.parent in live and edge.parent != edge.child
+    }
+    for edge in set(conjuncts) - known:
+        yield Skipped("conjuncts of concepts that have a parent") if edge.child in placed else edge

@@ -3,15 +3,37 @@
 from __future__ import annotations
 
 import io
-import re
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections import Counter
+from collections.abc import Iterator
+from sys import intern
+from typing import TYPE_CHECKING
 
-from ontosim.backends.conventions import curie, is_instance, relation_name, release_of
-from ontosim.backends.obo_text import reduce_obo
+from ontosim.backends.conventions import (
+    MATCHES,
+    THING,
+    curie,
+    is_instance,
+    local_name,
+    relation_name,
+    release_of,
+    with_conjuncts,
+)
+from ontosim.backends.obo_filter import OboFilter, starts_like_obo
+from ontosim.errors import FileError, some
 from ontosim.io.source import Source
 from ontosim.taxonomy.base import Taxonomy
-from ontosim.taxonomy.records import Concept, Edge, Header, Obsolete, Record
+from ontosim.taxonomy.records import (
+    Concept,
+    ConceptMapping,
+    Edge,
+    Header,
+    Obsolete,
+    Record,
+    Skipped,
+)
+
+if TYPE_CHECKING:
+    import pronto
 
 
 class OboTaxonomy(Taxonomy):
@@ -21,60 +43,133 @@ class OboTaxonomy(Taxonomy):
 
     @classmethod
     def accepts(cls, source: Source) -> bool:
-        start = r"(?:\A|[\r\n])[ \t]*(?:format-version:|\[Term\][ \t]*[\r\n])"
-        marked = re.search(start, source.head) and not source.head.lstrip().startswith(("<", "@"))
-        return bool(marked) or is_instance(source, "pronto", "Ontology")
+        return starts_like_obo(source.head) or is_instance(source, "pronto", "Ontology")
 
     @classmethod
     def read(cls, source: Source) -> Iterator[Record]:
+        reader = _Reader()
         if is_instance(source, "pronto", "Ontology"):
-            yield from _in_memory(source.value)
-            return
-        import pronto
+            yield from reader.terms(source.value)
+        else:
+            stanzas = OboFilter(source)
+            for document in stanzas.documents():
+                yield from reader.terms(_parse(source, document))
+            yield from (Skipped(*reason) for reason in stanzas.skipped.items())
+            if stanzas.ends_in_mid_line and (missing := reader.missing_ids()):
+                raise FileError(
+                    f"{source.name} is cut off: it ends in mid-line, and lacks {some(missing, 3)}. "
+                    "Get it again. If it is whole, end it with a line break."
+                )
+        yield from reader.rest()
+
+
+def _parse(source: Source, document: bytes) -> pronto.Ontology:
+    import pronto
+    from pronto.parsers import OboParser
+
+    # Given the bytes directly, Ontology would guess their encoding.
+    ontology = pronto.Ontology(import_depth=0)
+    try:
+        OboParser(ontology).parse_from(io.BytesIO(document), threads=1)
+    except SyntaxError as error:
+        raise FileError(f"{source.name} has a line that is not OBO: {error.text!r}.") from error
+    return ontology
+
+
+class _Reader:
+    """Records from a pronto ontology, which may come in several parts.
+
+    Edges wait for the last part, which may name their relation or declare their parent.
+    """
+
+    def __init__(self) -> None:
+        self._header = Header()
+        self._default_namespace = ""
+        self._relations: dict[str, str] = {}
+        self._symmetric: set[str] = set()
+        self._live: set[str] = set()
+        self._other_ids: set[str] = set()
+        self._unplaced: list[str] = []
+        self._stated: list[Edge] = []
+        self._conjuncts: list[Edge] = []
+        self._mappings: list[ConceptMapping] = []
+
+    def terms(self, ontology: pronto.Ontology) -> list[Record]:
+        """What one part says of its terms, apart from their edges."""
         from pronto.utils.meta import typechecked
 
-        document, meaning, records = reduce_obo(source)
-        # Given a string, pronto would open it as a URL if it were no file.
-        ontology = pronto.Ontology(io.BytesIO(document), import_depth=0, threads=1)
+        metadata = ontology.metadata
+        prefixes = {prefix: str(space[0]) for prefix, space in metadata.idspaces.items()}
+        self._header = Header(release_of(metadata.data_version or ""), prefixes)
+        self._default_namespace = metadata.default_namespace or ""
+        for relation in ontology.relationships():
+            is_part_of = any(xref.id == "BFO:0000050" for xref in relation.xrefs)
+            name = "part_of" if is_part_of else relation_name(relation.id, relation.name or "")
+            self._relations[relation.id] = name
+            if relation.symmetric:
+                self._symmetric.add(name)
         with typechecked.disabled():  # Checking its own calls takes a third of pronto's time.
-            for term in ontology.terms():
-                records += _edges(term, meaning.__getitem__, lambda relation: meaning[relation.id])
-        yield from records
+            return [self._term(term) for term in ontology.terms()]
 
-
-def _in_memory(ontology: Any) -> Iterator[Record]:
-    metadata = ontology.metadata
-    prefixes = {prefix: str(space[0]) for prefix, space in metadata.idspaces.items()}
-    yield Header(release_of(metadata.data_version or ""), prefixes)
-    for term in ontology.terms():
+    def _term(self, term: pronto.Term) -> Concept | Obsolete:
         id, aliases = curie(term.id), sorted(map(curie, term.alternate_ids))
+        self._other_ids.update(aliases)
         if term.obsolete:
-            heirs, others = (
-                [*map(curie, terms.ids)] for terms in (term.replaced_by, term.consider)
-            )
-            yield Obsolete(id, heirs, others, aliases)
-            continue
-        yield Concept(
-            id,
-            label=term.name or "",
-            namespace=term.namespace or metadata.default_namespace or "",
-            synonyms=sorted(synonym.description for synonym in term.synonyms),
-            definition=str(term.definition or ""),
-            aliases=aliases,
-        )
-        yield from _edges(term, curie, _relation)
+            self._other_ids.add(id)
+            heirs, others = map(curie, term.replaced_by.ids), map(curie, term.consider.ids)
+            return Obsolete(id, list(heirs), list(others), aliases)
+        self._live.add(id)
+        namespace = term.namespace or self._default_namespace
+        if namespace and not term.name and not term.namespace:
+            # This may only add to a later stanza of the same id, whose namespace then wins.
+            self._unplaced.append(id)
+            namespace = ""
+        synonyms = sorted(synonym.description.strip() for synonym in term.synonyms)
+        definition = str(term.definition or "").strip()
+        self._mappings += _mappings(id, term)
+        self._keep_edges(id, term)
+        return Concept(id, term.name or "", namespace, synonyms, definition, aliases)
+
+    def _keep_edges(self, id: str, term: pronto.Term) -> None:
+        for parent in term.superclasses(distance=1, with_self=False):
+            self._stated.append(Edge(id, curie(parent.id)))
+        # pronto's public views of these two fail on any id or relation that is not declared.
+        data = term._data()
+        for relation, targets in data.relationships.items():
+            self._stated += [Edge(id, curie(target), intern(relation)) for target in targets]
+        for conjunct in data.intersection_of - {THING}:
+            relation, target = ("is_a", conjunct) if isinstance(conjunct, str) else conjunct
+            self._conjuncts.append(Edge(id, curie(target), relation))
+
+    def missing_ids(self) -> list[str]:
+        """The undeclared ids that edges lead to, if they have the commonest prefix."""
+        prefixes = Counter(map(_prefix, self._live))
+        own = max(sorted(prefixes), key=prefixes.__getitem__, default="")
+        targets = {edge.parent for edge in self._stated} - self._live - self._other_ids
+        return sorted(id for id in targets if _prefix(id) == own)
+
+    def rest(self) -> Iterator[Record]:
+        """All that had to wait for the last part."""
+        yield self._header._replace(symmetric=sorted(self._symmetric))
+        yield from (Concept(id, namespace=self._default_namespace) for id in self._unplaced)
+        for edges in (self._stated, self._conjuncts):
+            used = {edge.relation for edge in edges}
+            names = {id: self._relations.get(id) or relation_name(id) for id in used}
+            for place, (child, parent, relation) in enumerate(edges):
+                edges[place] = Edge(child, parent, names[relation])
+        yield from with_conjuncts(self._stated, self._conjuncts, self._live)
+        yield from sorted(self._mappings)
 
 
-def _relation(relationship: Any) -> str:
-    if any(xref.id == "BFO:0000050" for xref in relationship.xrefs):
-        return "part_of"
-    return relation_name(relationship.id, relationship.name or "")
+def _prefix(id: str) -> str:
+    return id.rpartition(":")[0]
 
 
-def _edges(term: Any, id_of: Callable[[str], str], name_of: Callable[[Any], str]) -> Iterator[Edge]:
-    id = id_of(term.id)
-    for parent in term.superclasses(distance=1, with_self=False):
-        yield Edge(id, id_of(parent.id))
-    for relationship, targets in term.relationships.items():
-        for target in targets.ids:
-            yield Edge(id, id_of(target), name_of(relationship))
+def _mappings(id: str, term: pronto.Term) -> Iterator[ConceptMapping]:
+    for other in term.equivalent_to.ids:
+        yield ConceptMapping(id, "equivalentClass", curie(other))
+    for value in term.annotations:
+        predicate = local_name(value.property).removeprefix("skos:")
+        if predicate in MATCHES:
+            other = getattr(value, "resource", None) or value.literal
+            yield ConceptMapping(id, predicate, curie(other))

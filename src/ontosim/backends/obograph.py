@@ -3,14 +3,34 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
-from ontosim.backends.conventions import curie, local_name, relation_name, release_of
+from ontosim.backends.conventions import (
+    MATCHES,
+    NOT_EXISTENTIAL,
+    curie,
+    local_name,
+    relation_name,
+    release_of,
+    why_no_edge,
+    with_conjuncts,
+)
 from ontosim.backends.obo import OboTaxonomy
 from ontosim.backends.syntax import read_json
 from ontosim.errors import FileError
 from ontosim.io.source import Source
-from ontosim.taxonomy.records import Concept, Edge, Header, Obsolete, Record
+from ontosim.taxonomy.records import (
+    Concept,
+    ConceptMapping,
+    Edge,
+    Header,
+    Obsolete,
+    Record,
+    Skipped,
+)
+
+Json = dict[str, Any]
 
 
 class OboGraphTaxonomy(OboTaxonomy):
@@ -37,23 +57,24 @@ class OboGraphTaxonomy(OboTaxonomy):
             ) from error
 
 
-def _properties(meta: dict[str, Any]) -> dict[str, list[str]]:
+def _properties(owner: Json) -> dict[str, list[str]]:
+    """The annotations of a graph, node or edge, by their local name."""
     found = defaultdict(list)
-    for entry in meta.get("basicPropertyValues") or ():
+    for entry in (owner.get("meta") or {}).get("basicPropertyValues") or ():
         found[local_name(entry.get("pred", ""))].append(str(entry.get("val", "")))
     return found
 
 
-def _graph(graph: dict[str, Any]) -> Iterator[Record]:
-    meta = graph.get("meta") or {}
-    about = _properties(meta)
-    yield Header(release_of(meta.get("version") or next(iter(about["versionInfo"]), "")))
-    relations = {}
+def _graph(graph: Json) -> Iterator[Record]:
+    about = _properties(graph)
+    version = (graph.get("meta") or {}).get("version")
+    yield Header(release_of(version or next(iter(about["versionInfo"]), "")))
+    relations, live, mappings = {}, set(), []
     nodes = graph.get("nodes") or ()
     untyped = None if any("type" in node for node in nodes) else "CLASS"
     for node in nodes:
         id, label, meta = curie(node["id"]), str(node.get("lbl") or ""), node.get("meta") or {}
-        values = _properties(meta)
+        values = _properties(node)
         aliases = values["hasAlternativeId"]
         kind = node.get("type", untyped)
         if kind == "PROPERTY":
@@ -62,6 +83,7 @@ def _graph(graph: dict[str, Any]) -> Iterator[Record]:
             heirs, others = ([curie(v) for v in values[p]] for p in ("IAO_0100001", "consider"))
             yield Obsolete(id, heirs, others, aliases)
         elif kind == "CLASS":
+            live.add(id)
             yield Concept(
                 id,
                 label,
@@ -70,7 +92,38 @@ def _graph(graph: dict[str, Any]) -> Iterator[Record]:
                 definition=str((meta.get("definition") or {}).get("val", "")),
                 aliases=aliases,
             )
-    for edge in graph.get("edges") or ():
-        child, relation, parent = (curie(edge[end]) for end in ("sub", "pred", "obj"))
-        if child not in relations and relation not in ("subPropertyOf", "inverseOf", "type"):
-            yield Edge(child, parent, relations.get(relation) or relation_name(relation))
+            mappings += [ConceptMapping(id, how, curie(v)) for how in MATCHES for v in values[how]]
+    for group in graph.get("equivalentNodesSets") or ():
+        for first, second in pairwise(map(curie, group.get("nodeIds") or ())):
+            mappings.append(ConceptMapping(first, "equivalentClass", second))
+    yield from sorted(mappings)
+    yield from _edges(graph, relations, live)
+
+
+def _edges(graph: Json, relations: dict[str, str], live: set[str]) -> Iterator[Record]:
+    def edge(child: str, parent: str, relation: str) -> Edge:
+        name = relations.get(curie(relation)) or relation_name(relation)
+        return Edge(curie(child), curie(parent), name)
+
+    stated, conjuncts = [], []
+    for link in graph.get("edges") or ():
+        if curie(link["sub"]) in relations or link["pred"] in (
+            "subPropertyOf",
+            "inverseOf",
+            "type",
+        ):
+            continue
+        if reason := why_no_edge({name: values[0] for name, values in _properties(link).items()}):
+            yield Skipped(reason)
+        else:
+            stated.append(edge(link["sub"], link["obj"], link["pred"]))
+    for axiom in graph.get("logicalDefinitionAxioms") or ():
+        id = axiom["definedClassId"]
+        conjuncts += [edge(id, genus, "is_a") for genus in axiom.get("genusIds") or ()]
+        # A restriction that the format cannot express is written as null, or without its ends.
+        for part in filter(None, axiom.get("restrictions") or ()):
+            if part.get("fillerId") and part.get("propertyId"):
+                conjuncts.append(edge(id, part["fillerId"], part["propertyId"]))
+    for axiom in graph.get("domainRangeAxioms") or ():
+        yield Skipped(NOT_EXISTENTIAL, len(axiom.get("allValuesFromEdges") or ()))
+    yield from with_conjuncts(stated, conjuncts, live)

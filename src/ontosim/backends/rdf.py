@@ -6,7 +6,7 @@ import logging
 import re
 import warnings
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ontosim.backends.conventions import is_instance
 from ontosim.backends.syntax import json_levels, read_json, scan_xml, too_deep
@@ -14,6 +14,9 @@ from ontosim.errors import FileError, OntosimError
 from ontosim.io.source import Source
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.records import Record
+
+if TYPE_CHECKING:
+    import rdflib
 
 _BASE = "file:///"
 """Relative IRIs resolve against this, so that ids do not depend on where the file lies."""
@@ -44,18 +47,19 @@ class RdfTaxonomy(Taxonomy):
         return bool(_syntax(source) or functional) or is_instance(source, "rdflib", "Graph")
 
     @classmethod
-    def read(cls, source: Source, *, language: str = "en") -> Iterator[Record]:
+    def read(cls, source: Source, *, language: str | None = None) -> Iterator[Record]:
+        """Yield the records, with labels in ``language``: by default, in English."""
         from ontosim.backends.rdf_graph import GraphReader
 
         graph = source.value if is_instance(source, "rdflib", "Graph") else _parse(source)
-        yield from GraphReader(graph, language).records()
+        yield from GraphReader(graph, source.short_name, language).records()
 
 
-def _parse(source: Source) -> Any:
+def _parse(source: Source) -> rdflib.Graph:
     import rdflib
 
     syntax = _syntax(source) or "turtle"
-    other_owl = r"^\s*(Prefix\(|Ontology\(|Prefix: |<Ontology\s+xmlns=)"
+    other_owl = r"^[ \t]*(Prefix\(|Ontology\(|Prefix: |<Ontology\s+xmlns=)"
     if re.search(other_owl, source.head, re.MULTILINE) and "rdf:RDF" not in source.head:
         raise FileError(
             f"{source.name} is OWL in a syntax other than RDF. Save it as RDF/XML or Turtle."

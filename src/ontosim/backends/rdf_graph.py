@@ -1,174 +1,199 @@
-"""Concepts, edges and labels from the triples of an RDF graph."""
+"""Concepts, names and edges from an RDF graph."""
 
-from __future__ import annotations
+from collections.abc import Iterable, Iterator
+from functools import cache
 
-from collections import defaultdict
-from collections.abc import Iterator
-from typing import Any
+from rdflib import DCTERMS, OWL, RDFS, SKOS, BNode, Graph, Namespace, URIRef
+from rdflib.term import Node
 
-from rdflib import OWL, RDF, RDFS, SKOS, BNode, Literal, URIRef
-
-from ontosim.backends.conventions import curie, local_name, relation_name, release_of
-from ontosim.taxonomy.records import Concept, Edge, Header, Obsolete, Record
-
-_XL = "http://www.w3.org/2008/05/skos-xl#"
-_OBO = "http://www.geneontology.org/formats/oboInOwl#"
-_PURL = "http://purl.obolibrary.org/obo/"
-_TERMS = "http://purl.org/dc/terms/"
-_LABELS = (SKOS.prefLabel, f"{_XL}prefLabel", RDFS.label)
-_SYNONYMS = (
-    SKOS.altLabel,
-    SKOS.hiddenLabel,
-    f"{_XL}altLabel",
-    f"{_XL}hiddenLabel",
-    *(f"{_OBO}has{scope}Synonym" for scope in ("Exact", "Narrow", "Broad", "Related")),
+from ontosim.backends import rdf_skos
+from ontosim.backends.conventions import MATCHES, curie, relation_name, release_of, with_conjuncts
+from ontosim.backends.rdf_owl import class_links
+from ontosim.backends.rdf_triples import IN_OWL, XL, Pair, Triples
+from ontosim.errors import unknown_name
+from ontosim.taxonomy.records import (
+    Concept,
+    ConceptMapping,
+    Edge,
+    Header,
+    Obsolete,
+    Record,
+    Skipped,
 )
+
+_OBO = Namespace("http://purl.obolibrary.org/obo/")
+_LABELS = (SKOS.prefLabel, XL.prefLabel, RDFS.label)
+_OTHER_LABELS = (SKOS.altLabel, SKOS.hiddenLabel, XL.altLabel, XL.hiddenLabel)
+_SYNONYMS = [IN_OWL[f"has{scope}Synonym"] for scope in ("Exact", "Narrow", "Broad", "Related")]
 _DEFINITIONS = (
     SKOS.definition,
-    f"{_PURL}IAO_0000115",
-    f"{_OBO}hasDefinition",
+    _OBO.IAO_0000115,
+    IN_OWL.hasDefinition,
     SKOS.scopeNote,
     RDFS.comment,
 )
 
 
 class GraphReader:
-    """Reads a graph once, into a table of predicate, subject and objects."""
+    """Reads a thesaurus or an ontology. ``language`` chooses the labels; English by default."""
 
-    def __init__(self, graph: Any, language: str) -> None:
-        self._language = str(language).lower()
-        self._prefixes = {prefix: str(iri) for prefix, iri in graph.namespaces()}
-        self._table: dict[str, dict[Any, list[Any]]] = defaultdict(lambda: defaultdict(list))
-        for subject, predicate, value in graph.triples((None, None, None)):
-            self._table[str(predicate)][subject].append(value)
-        declared = (str(value).split() for value in self._anywhere("idspace"))
-        self._idspaces = {words[0]: words[1] for words in declared if len(words) > 1}
-
-    def _values(self, subject: Any, *predicates: str) -> list[Any]:
-        return [v for p in predicates for v in self._table[str(p)].get(subject, ())]
-
-    def _pairs(self, predicate: str) -> Iterator[tuple[Any, Any]]:
-        return ((s, v) for s, values in self._table[str(predicate)].items() for v in values)
-
-    def _named(self, name: str) -> list[str]:
-        """The predicates with this local name: vocabularies each coin their own."""
-        return [predicate for predicate in self._table if local_name(predicate) == name]
-
-    def _anywhere(self, name: str) -> list[Any]:
-        return sorted((v for p in self._named(name) for _, v in self._pairs(p)), key=str)
-
-    def _typed(self, *kinds: Any) -> set[Any]:
-        return {s for s, kind in self._pairs(RDF.type) if kind in kinds and isinstance(s, URIRef)}
-
-    def _id(self, node: Any) -> str:
-        id = curie(str(node), self._idspaces)
-        stated = sorted(map(str, self._values(node, f"{_OBO}id"))) if id == str(node) else []
-        return stated[0] if stated and ":" in stated[0] else id
-
-    def _subclasses(self, top: Any) -> set[Any]:
-        found, level = set(), {top}
-        while level:
-            found |= level
-            level = {s for s, parent in self._pairs(RDFS.subClassOf) if parent in level} - found
-        return found
+    def __init__(self, graph: Graph, name: str, language: str | None) -> None:
+        self._triples = Triples(graph)
+        self._name = name
+        self._wanted = language
+        self._language = str(language or "en").lower().replace("_", "-")
 
     def records(self) -> Iterator[Record]:
-        yield Header(self._release(), self._prefixes | self._idspaces)
-        broader = [*self._pairs(SKOS.broader), *((c, p) for p, c in self._pairs(SKOS.narrower))]
+        triples = self._triples
+        symmetric = sorted(map(self._relation, triples.typed(OWL.SymmetricProperty)))
+        yield Header(self._release(), triples.prefixes, ["related", *symmetric])
+        broader, implied = rdf_skos.broader_links(triples)
         concepts, is_thesaurus = self._concepts(broader)
-        obsolete = self._typed(OWL.DeprecatedClass) | {
-            subject
-            for predicate in self._named("deprecated")
-            for subject, flag in self._pairs(predicate)
-            if str(flag).lower() in ("true", "1") and isinstance(subject, URIRef)
-        }
-        obsolete |= self._subclasses(URIRef(f"{_OBO}ObsoleteClass")) & concepts
-        namespace = next(map(str, self._anywhere("default-namespace")), "")
-        for node in concepts | obsolete:
-            aliases = self._ids(node, f"{_OBO}hasAlternativeId")
-            if node in obsolete:
-                replacing = (f"{_PURL}IAO_0100001", f"{_OBO}replacedBy", f"{_TERMS}isReplacedBy")
-                heirs, others = self._ids(node, *replacing), self._ids(node, f"{_OBO}consider")
-                yield Obsolete(self._id(node), heirs, others, aliases)
-            else:
-                yield self._concept(node, namespace, aliases)
-        for child, parent, relation in self._edges(broader, concepts, is_thesaurus):
-            yield Edge(self._id(child), self._id(parent), relation)
+        self._require_language(concepts)
+        obsolete = self._obsolete(concepts)
+        for node in obsolete:
+            heirs = self._ids(node, _OBO.IAO_0100001, IN_OWL.replacedBy, DCTERMS.isReplacedBy)
+            others, aliases = (
+                self._ids(node, IN_OWL.consider),
+                self._ids(node, IN_OWL.hasAlternativeId),
+            )
+            yield Obsolete(triples.id(node), heirs, others, aliases)
+        live = concepts - obsolete
+        namespace = next(map(str, triples.anywhere("default-namespace")), "")
+        yield from (self._concept(node, namespace) for node in live)
+        for node in rdf_skos.collections(triples) - concepts - obsolete:
+            yield self._concept(node, namespace)._replace(only_with="member")
 
-    def _concepts(self, broader: list[Any]) -> tuple[set[Any], bool]:
+        # The hierarchy of the other vocabulary gets a name that is not followed by default.
+        yield from self._edges(broader, "broader" if is_thesaurus else "skos:broader")
+        yield from self._class_edges(live, "rdfs:subClassOf" if is_thesaurus else "is_a")
+        yield from self._edges(triples.pairs(SKOS.related), "related")
+        yield from self._edges(rdf_skos.member_links(triples), "member")
+        yield Skipped("transitive links that others imply", implied)
+        yield from sorted(self._mappings())
+
+    def _concepts(self, broader: set[Pair]) -> tuple[set[Node], bool]:
         """The concepts, and whether SKOS links them.
 
         A thesaurus may declare a few classes, and an ontology a few SKOS concepts. The larger part
         is what the file is about. If nothing is declared, whatever is linked counts.
         """
-        skos = self._typed(*self._subclasses(SKOS.Concept))
-        classes = self._typed(OWL.Class, RDFS.Class, OWL.DeprecatedClass) - {OWL.Thing, OWL.Nothing}
-        below = list(self._pairs(RDFS.subClassOf))
-        own = [node for node in classes if not node.startswith("http://www.w3.org/")]
-        is_thesaurus = len(skos) + len(broader) > len(own) + len(below) * bool(own or not broader)
+        triples = self._triples
+        skos = triples.typed(*triples.under([SKOS.Concept], RDFS.subClassOf))
+        classes = triples.typed(OWL.Class, RDFS.Class, OWL.DeprecatedClass) - {
+            OWL.Thing,
+            OWL.Nothing,
+        }
+        below = triples.pairs(RDFS.subClassOf)
+        own_classes = [node for node in classes if not str(node).startswith("http://www.w3.org/")]
+        only_schema = bool(broader) and not own_classes
+        ontology_size = 0 if only_schema else len(own_classes) + len(below)
+        is_thesaurus = len(skos) + len(broader) > ontology_size
+
         declared = (skos or classes) if is_thesaurus else classes
         linked = (end for pair in (broader if is_thesaurus else below) for end in pair)
-        named = {end for end in linked if isinstance(end, URIRef)} - {OWL.Thing}
-        return declared or named, is_thesaurus
+        concepts = declared or {end for end in linked if isinstance(end, URIRef)} - {OWL.Thing}
+        tops = rdf_skos.top_concepts(triples, broader) if is_thesaurus else set()
+        return concepts | tops, is_thesaurus
 
-    def _ids(self, node: Any, *predicates: str) -> list[str]:
-        return sorted(map(self._id, self._values(node, *predicates)))
+    def _obsolete(self, concepts: set[Node]) -> set[Node]:
+        triples = self._triples
+        flags = triples.pairs(*triples.named("deprecated"))
+        flagged = {node for node, flag in flags if str(flag).lower() in ("true", "1")}
+        filed_away = triples.under([IN_OWL.ObsoleteClass], RDFS.subClassOf) & concepts
+        named: set[Node] = {node for node in flagged if isinstance(node, URIRef)}
+        return named | filed_away | triples.typed(OWL.DeprecatedClass)
 
-    def _concept(self, node: Any, namespace: str, aliases: list[str]) -> Concept:
-        labels = self._texts(node, *_LABELS)
-        spaces = self._values(node, f"{_OBO}hasOBONamespace", f"{_PURL}namespace")
-        id = self._id(node)
+    def _ids(self, node: Node, *predicates: Node) -> list[str]:
+        return sorted(map(self._triples.id, self._triples.values(node, *predicates)))
+
+    def _concept(self, node: Node, namespace: str) -> Concept:
+        triples = self._triples
+        id, labels = triples.id(node), self._texts(node, *_LABELS)
+        spaces = triples.values(node, IN_OWL.hasOBONamespace, _OBO.namespace)
+        aliases = self._ids(node, IN_OWL.hasAlternativeId)
+        aliases += sorted(text for _, text in triples.literals(node, SKOS.notation))
+        if id != curie(str(node), triples.idspaces):
+            aliases.append(str(node))
+        names = {text for p in (*_LABELS, *_OTHER_LABELS) for _, text in triples.literals(node, p)}
         return Concept(
             id,
             label=next(iter(labels), ""),
             namespace=min(map(str, spaces), default=namespace),
-            synonyms=[*labels[1:], *self._texts(node, *_SYNONYMS, any_language=False)],
+            synonyms=labels[1:] + self._texts(node, *_OTHER_LABELS, *_SYNONYMS, any_language=False),
             definition=next(iter(self._texts(node, *_DEFINITIONS)), ""),
-            aliases=aliases if id == curie(str(node), self._idspaces) else [*aliases, str(node)],
+            aliases=aliases,
+            names=sorted(names.difference(labels[:1])),
         )
 
-    def _texts(self, node: Any, *predicates: str, any_language: bool = True) -> list[str]:
+    def _require_language(self, concepts: set[Node]) -> None:
+        """A file whose labels state no language is taken to be in English."""
+        if self._wanted is None:
+            return
+        literals = (self._triples.literals(node, p) for node in concepts for p in _LABELS)
+        tags = {tag or "en" for own in literals for tag, _ in own}
+        if tags and _primary(self._language) not in map(_primary, tags):
+            raise unknown_name("language", self._wanted, tags, f" in {self._name}")
+
+    def _texts(self, node: Node, *predicates: Node, any_language: bool = True) -> list[str]:
         """The texts in the wanted language or in none; failing those, the ones in one other."""
-        ranked = []
-        for order, predicate in enumerate(predicates):
-            for value in self._values(node, predicate):
-                behind = self._values(value, f"{_XL}literalForm", RDF.value)
-                for text in [value] if isinstance(value, Literal) else behind:
-                    tag = (getattr(text, "language", None) or "").lower()
-                    choices = (self._language, self._language.partition("-")[0], "", "en")
-                    rank = [c in (tag, tag.partition("-")[0]) for c in choices] + [True]
-                    ranked.append((rank.index(True), tag, order, " ".join(text.split())))
-        ranked.sort()
+        ranked = sorted(
+            (self._rank(tag), tag, order, text)
+            for order, predicate in enumerate(predicates)
+            for tag, text in self._triples.literals(node, predicate)
+        )
         wanted = [text for rank, *_, text in ranked if rank <= 2]
         if wanted or not any_language:
             return wanted
         return [text for _, tag, _, text in ranked if tag == ranked[0][1]]
 
-    def _edges(
-        self, broader: list[Any], concepts: set[Any], is_thesaurus: bool
-    ) -> Iterator[tuple[Any, Any, str]]:
-        """The other vocabulary's hierarchy gets a name that is not followed by default."""
-        names = ("broader", "rdfs:subClassOf") if is_thesaurus else ("skos:broader", "is_a")
-        for relation, pairs in ((names[0], broader), ("related", self._pairs(SKOS.related))):
-            yield from ((child, parent, relation) for child, parent in pairs)
-        for child, parent in self._pairs(RDFS.subClassOf):
-            if child not in concepts or parent == OWL.Thing:
-                continue
-            if not isinstance(parent, BNode):
-                yield child, parent, names[1]
-                continue
-            for on in self._values(parent, OWL.onProperty):
-                for target in self._values(parent, OWL.someValuesFrom):
-                    if isinstance(on, URIRef) and isinstance(target, URIRef):
-                        yield child, target, self._relation(on)
+    def _rank(self, tag: str) -> int:
+        """0 for the wanted language, then a variant of it, no language, English, and the rest."""
+        choices = (self._language, _primary(self._language), "", "en")
+        fitting = (rank for rank, choice in enumerate(choices) if choice in (tag, _primary(tag)))
+        return next(fitting, len(choices))
 
-    def _relation(self, node: Any) -> str:
-        short = next(iter(self._texts(node, f"{_OBO}shorthand")), str(node))
+    def _edges(self, pairs: Iterable[Pair], relation: str) -> Iterator[Edge]:
+        id = self._triples.id
+        return (Edge(id(child), id(parent), relation) for child, parent in pairs)
+
+    def _class_edges(self, classes: set[Node], is_a: str) -> Iterator[Record]:
+        id, relation = self._triples.id, cache(self._relation)
+        stated: list[Edge] = []
+        conjuncts: list[Edge] = []
+        for link in class_links(self._triples, classes):
+            if isinstance(link, Skipped):
+                yield link
+                continue
+            name = is_a if link.property is None else relation(link.property)
+            (conjuncts if link.is_conjunct else stated).append(
+                Edge(id(link.child), id(link.parent), name)
+            )
+        yield from with_conjuncts(stated, conjuncts, set(map(id, classes)))
+
+    def _mappings(self) -> Iterator[ConceptMapping]:
+        triples = self._triples
+        predicates = {name: SKOS[name] for name in MATCHES} | {
+            "equivalentClass": OWL.equivalentClass
+        }
+        for name, predicate in predicates.items():
+            for pair in triples.pairs(predicate):
+                if not any(isinstance(end, BNode) for end in pair):
+                    yield ConceptMapping(triples.id(pair[0]), name, triples.id(pair[1]))
+
+    def _relation(self, node: Node) -> str:
+        short = next(iter(self._texts(node, IN_OWL.shorthand)), str(node))
         return relation_name(short, next(iter(self._texts(node, RDFS.label)), ""))
 
     def _release(self) -> str:
-        owners = sorted(self._typed(OWL.Ontology, SKOS.ConceptScheme))
-        for predicate in (OWL.versionInfo, OWL.versionIRI, f"{_TERMS}modified", f"{_TERMS}issued"):
-            if found := [str(v) for owner in owners for v in self._values(owner, predicate)]:
+        owners = self._triples.typed(OWL.Ontology, SKOS.ConceptScheme)
+        for predicate in (OWL.versionInfo, OWL.versionIRI, DCTERMS.modified, DCTERMS.issued):
+            if found := [
+                str(v) for owner in owners for v in self._triples.values(owner, predicate)
+            ]:
                 return release_of(max(found))[:80]
         return ""
+
+
+def _primary(language: str) -> str:
+    return language.partition("-")[0]

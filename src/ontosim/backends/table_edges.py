@@ -1,0 +1,255 @@
+"""Tables of child and parent, or of subject, predicate and object."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from ontosim.backends.edges import Triple, edge_records, is_hierarchical
+from ontosim.errors import some
+from ontosim.io.cells import heading, is_missing, looks_like_id
+from ontosim.io.progress import note
+from ontosim.io.tables import Columns, Role, Table, read_table
+from ontosim.taxonomy.records import Concept, Obsolete, Record
+
+# Ids come before names. The headings of a plain graph do not say which end is the parent.
+_UNDIRECTED = ("source", "target", "from", "to", "head", "tail", "node1", "node2")
+_CHILD = """child, child id, child code, child term, subclass, subject, subject id, narrower,
+    hyponym, source, from, head, node1, id, term id, concept id, class id, category id, node id,
+    tax id, taxon id, unique id, code, uri, iri, term, concept, node, category, child name, name"""
+_PARENT = """parent id, parent ids, parent, parents, parent*id, parent code, parent uri,
+    parent term, superclass, subclass of, object, object id, broader, broader id, broader uri,
+    hypernym, target, to, tail, node2, is a, pid, parent category, parent name, parent*"""
+_LABEL = "label, preferred label, pref label, name, child label, child name, term name, title"
+
+ROLES = [
+    Role("child", re.split(r",\s+", _CHILD)),
+    Role("parent", re.split(r",\s+", _PARENT)),
+    Role("relation", ["relationship", "predicate", "predicate id", "edge type"], optional=True),
+    Role("label", _LABEL.split(", "), optional=True),
+    Role("synonyms", ["synonym", "alt labels"], optional=True),
+    Role("definition", ["definition", "definitions", "description"], optional=True),
+    Role("namespace", optional=True),
+    Role("obsolete", ["is obsolete", "deprecated"], optional=True),
+]
+_NO_HIERARCHY = "A list of codes and labels has no hierarchy: add a column with each one's parent."
+_THING = "http://www.w3.org/2002/07/owl#Thing"
+_OBO_ID = re.compile(r"([A-Za-z]+)[:_](\d{7})")
+
+
+def from_edges(look: Table, columns: Columns, parent_first: bool | None) -> Iterator[Record]:
+    """``look`` is the same table, as found with every role optional."""
+    table = _read(look, columns)
+    children = table.cells("child")
+    parents = _parents(table, children)
+    if not any(parents):
+        raise table.error(0, "expected a child and its parent, separated by a comma or a tab.")
+    spelling = _one_spelling([*children, *(id for own in parents for id in own)])
+    predicates = [_predicate(cell) for cell in table.cells("relation", optional=True)]
+    triples = [
+        (spelling.get(child, child), spelling.get(parent, parent), predicate)
+        for child, own, predicate in zip(children, parents, predicates, strict=True)
+        for parent in own or [""]
+    ]
+    if not table.header and "columns" not in table.found_by.values():
+        _refuse_unknown_header(table, triples)
+    if parent_first is None and not _states_direction(table):
+        _check_shape(table, triples)
+    _note_letter_case(table, triples)
+    yield from _described(table, [spelling.get(id, id) for id in children])
+    yield from (
+        Concept(id, aliases=[_curie(id)]) for id in {*spelling.values()} if id != _curie(id)
+    )
+    yield from edge_records(triples, bool(parent_first))
+
+
+def _read(look: Table, columns: Columns) -> Table:
+    if "relation" not in look and "parent" not in columns and (found := _triple_columns(look)):
+        return read_table(look.source, ROLES, columns={**found, **columns})
+    if "parent" in look:
+        return read_table(look.source, ROLES, columns=columns)
+    first_row = look.sample[0].cells if look.sample and not look.header else []
+    if len(first_row) > 1 and any(map(_is_parent_heading, first_row)):
+        return read_table(look.source, ROLES, columns=columns, header=True)
+    if "child" in look and ("label" in look or "definition" in look):
+        raise look.ask(f"no column is known to be the parent. {_NO_HIERARCHY}", **_first_two(look))
+    filled = {place for row in look.sample for place, cell in enumerate(row.cells) if cell}
+    is_numbered = [row.cell(0) for row in look.sample[1:3]] in (["1", "2"], ["2", "3"], ["0", "1"])
+    if len(filled) > 2 + is_numbered and not columns.keys() - {"sheet"}:
+        levels = [place + 1 for place in sorted(filled)][:5]
+        raise look.ask(
+            "it is not clear what the columns are. Add a header that names child and parent. "
+            f'If they are levels from the top down, give columns={{"level": {levels}}}.',
+            **_first_two(look),
+        )
+    return read_table(look.source, ROLES, columns=columns)
+
+
+def _first_two(look: Table) -> dict[str, int]:
+    """The likeliest places of child and parent, as an example for the user."""
+    child = look.places.get("child", 0)
+    free = (at for at in range(len(look.header)) if at != child and at not in look.places.values())
+    return {"child": child, "parent": next(free, int(child == 0))}
+
+
+def _is_parent_heading(cell: str) -> bool:
+    return heading(cell) in ("parent", "parents", "parentid", "broader", "superclass")
+
+
+def _predicate(cell: str) -> str:
+    """Letter case does not tell relations apart."""
+    return cell if is_hierarchical(cell) or "/" in cell else cell.lower()
+
+
+def _triple_columns(look: Table) -> dict[str, int]:
+    """Of three columns, the middle or the last one may be known by its predicates."""
+    if max((len(row.cells) for row in look.sample), default=0) != 3:
+        return {}
+    for place in (1, 2):
+        cells = {row.cell(place) for row in look.sample} - {""}
+        is_coded = all(re.fullmatch(r"(?:\S+[:/])?P\d+", cell) for cell in cells) and place == 1
+        if any(map(is_hierarchical, cells)) or (cells and is_coded and len(look.sample) > 500):
+            return {"child": 1, "relation": place + 1, "parent": 4 - place}
+    return {}
+
+
+def _parents(table: Table, children: list[str]) -> list[list[str]]:
+    """Each row's parents. A cell may list several, with ``|`` between them."""
+    declared = set(children)
+    parents = []
+    for cell in table.cells("parent", optional=True):
+        ids = [cell] if cell in declared else [id.strip() for id in cell.split("|")]
+        parents.append([id for id in ids if id in declared or not (is_missing(id) or id == _THING)])
+    wanted = {id for own in parents for id in own}
+    if "relation" in table or 2 * len(wanted & declared) > len(wanted):
+        return parents
+    # The parents may be given by another column than the children are, such as their names.
+    for name, cells in _other_columns(table).items():
+        if 2 * len(wanted.intersection(cells)) > len(wanted):
+            if table.found_by["child"] == "content":
+                places = {"child": table.names.index(name), "parent": table.places["parent"]}
+                raise table.ask(f"the parents seem to be cells of {name!r}.", **places)
+            return _translated(table, parents, cells, children)
+    return parents
+
+
+def _other_columns(table: Table) -> dict[str, list[str]]:
+    """The columns that may identify a row. A copy of the parent's own cell is no such thing."""
+    parents = table.cells("parent", optional=True)
+    columns = {
+        name: [row.cell(place) for row in table.rows]
+        for place, name in enumerate(table.names)
+        if place not in (table.places["child"], table.places["parent"])
+    }
+    return {
+        name: cells
+        for name, cells in columns.items()
+        if 2 * len(set(cells)) > len(set(table.cells("child")))
+        and 2 * sum(map(str.__eq__, cells, parents)) < len(cells)
+    }
+
+
+def _translated(
+    table: Table, parents: list[list[str]], names: list[str], children: list[str]
+) -> list[list[str]]:
+    meant = defaultdict(set)
+    for name, child in zip(names, children, strict=True):
+        meant[name].add(child)
+    for row, own in enumerate(parents):
+        for name in own:
+            if len(ids := meant.get(name, ())) > 1:
+                raise table.error(
+                    row, f"the parent {name!r} could be {some(sorted(ids))}. Give its id."
+                )
+    return [[min(meant.get(name, [name])) for name in own] for own in parents]
+
+
+def _curie(id: str) -> str:
+    match = _OBO_ID.fullmatch(id)
+    return f"{match[1].upper()}:{match[2]}" if match else id
+
+
+def _one_spelling(ids: list[str]) -> dict[str, str]:
+    """``go:0006915`` and ``GO_0006915`` are one concept. A table's only spelling is kept."""
+    spellings = defaultdict(list)
+    for id in filter(_OBO_ID.fullmatch, set(ids)):
+        spellings[_curie(id)].append(id)
+    return {id: curie if len(own) > 1 else id for curie, own in spellings.items() for id in own}
+
+
+def _described(table: Table, children: list[str]) -> Iterator[Record]:
+    roles = ("label", "namespace", "synonyms", "definition", "obsolete")
+    if not any(role in table for role in roles):
+        return
+    columns = (table.cells(role, optional=True) for role in roles)
+    for id, label, namespace, listed, definition, flag in zip(children, *columns, strict=True):
+        if flag.lower() in ("true", "yes", "1"):
+            yield Obsolete(id)
+        else:
+            yield Concept(id, label, namespace, [n.strip() for n in listed.split("|")], definition)
+
+
+def _states_direction(table: Table) -> bool:
+    if "relation" in table or "columns" in (table.found_by["child"], table.found_by["parent"]):
+        return True
+    headings = [
+        heading(table.header[table.places[role]])
+        for role in ("child", "parent")
+        if table.found_by[role] == "heading"
+    ]
+    if table.found_by["parent"] == "heading":
+        return headings[-1] not in _UNDIRECTED
+    return any(name.startswith(("child", "subclass", "narrower", "hyponym")) for name in headings)
+
+
+def _check_shape(table: Table, triples: list[Triple]) -> None:
+    """A hierarchy has few roots and many leaves."""
+    children = {child for child, parent, _ in triples if parent and parent != child}
+    parents = {parent for child, parent, _ in triples if parent and parent != child}
+    roots, leaves, everyone = parents - children, children - parents, children | parents
+    is_flat = len(roots) == len(parents) and len(roots) > 0.75 * len(children)
+    if len(roots) < 2 or not (
+        2 * len(roots) >= len(everyone) or len(roots) > 2 * len(leaves) or is_flat
+    ):
+        return
+    first, second = table.places["child"], table.places["parent"]
+    problem = (
+        f"read as child and parent, {len(roots):,} of its {len(everyone):,} concepts are roots."
+    )
+    if is_flat and len(roots) <= len(children):
+        raise table.ask(
+            f"{problem} {_NO_HIERARCHY} If these are edges after all, confirm the columns.",
+            child=first,
+            parent=second,
+        )
+    raise table.ask(
+        f"{problem} It is probably upside down: start it with the header parent,child, or give "
+        "parent_first=True.",
+        child=second,
+        parent=first,
+    )
+
+
+def _refuse_unknown_header(table: Table, triples: list[Triple]) -> None:
+    """A first row that nothing else touches, in an otherwise connected table, may be a header."""
+    uses = Counter(id for child, parent, _ in triples for id in (child, parent))
+    alone = [uses[child] == 1 and (not parent or uses[parent] == 1) for child, parent, _ in triples]
+    stands_out = alone[0] and triples[0][1] and len(alone) > 3 and sum(alone) == 1
+    if stands_out and not looks_like_id(triples[0][0]):
+        raise table.error(
+            0,
+            f"is {table.rows[0].text!r} a header or an edge? "
+            "Start the table with the header child,parent.",
+        )
+
+
+def _note_letter_case(table: Table, triples: list[Triple]) -> None:
+    """``Turkey`` and ``turkey`` are two concepts, but such a pair may also be a slip."""
+    spellings = defaultdict(set)
+    for id in {id for child, parent, _ in triples for id in (child, parent)}:
+        spellings[id.casefold()].add(id)
+    if twins := sorted(" and ".join(sorted(ids)) for ids in spellings.values() if len(ids) > 1):
+        note(
+            "%s: these differ only in letter case, and stay apart: %s",
+            table.source.short_name,
+            some(twins),
+        )

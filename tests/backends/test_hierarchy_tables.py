@@ -1,0 +1,145 @@
+"""Hierarchies in tables of every shape, as files and as DataFrames."""
+
+import io
+import json
+import logging
+
+import pandas
+import pytest
+
+import ontosim
+from ontosim import FileError, OntosimError, Similarity
+
+PETS = {"Pets": [], "Dogs": ["Pets"], "Cats": ["Pets"], "Leashes, long": ["Dogs"]}
+LEASH = '"Leashes, long"'
+WITH_HEADER = {
+    "parent first": f"Parent,Child\nPets,Dogs\nPets,Cats\nDogs,{LEASH}\n",
+    "no parent": f"child,parent\nPets,NULL\nDogs,Pets\nCats,Pets\n{LEASH},Dogs\n",
+    "one known heading": f"Thing,Parent\nDogs,Pets\nCats,Pets\n{LEASH},Dogs\n",
+    "integer ids": f"id,name,parent_id\n1,Pets,\n2,Dogs,1\n3,Cats,1\n4,{LEASH},2\n",
+    "parents by name": f"id,name,parent\n1,Pets,\n2,Dogs,Pets\n3,Cats,Pets\n4,{LEASH},Dogs\n",
+    "ids and names": "name,parent_name,id,parent_id\nPets,,7,\nDogs,Pets,8,7\nCats,Pets,9,7\n"
+    f"{LEASH},Dogs,5,8\n",
+    "triples": "subject,predicate,object\nDogs,rdfs:subClassOf,Pets\nPets,skos:narrower,Cats\n"
+    f"{LEASH},BFO:0000050,Dogs\nDogs,chases,Cats\n",
+    "levels": f"Level 2,Level 1,Level 3\nDogs,Pets,{LEASH}\nCats,Pets,\n",
+    "outline": f"Category,Subcategory,Sub-subcategory\nPets,Cats,\n,Dogs,\n,,{LEASH}\n",
+    "ranks": f"family,genus,species,count\nPets,Dogs,{LEASH},3\nPets,NA,Cats,4\n",
+    "path column": 'id,breadcrumb\n5,"Pets > Dogs > Leashes, long"\n6,Pets > Cats\n',
+    "paths alone": 'path\nPets/Cats\n"Pets/Dogs/Leashes, long"\n',
+}
+WITHOUT_HEADER = {
+    "edges": f"Dogs,Pets\nCats,Pets\n{LEASH},Dogs\n",
+    "triples": "Dogs\twdt:P279\tPets\nCats\twdt:P279\tPets\nLeashes, long\tPart of\tDogs\n",
+    "relation last": "Dogs;Pets;is_a\nCats;Pets;IS_A\nLeashes, long;Dogs;part_of\n",
+    "paths": "My shop\n\nPets\nPets > Dogs > Leashes, long\nPets > Cats\n",
+    "tight paths": "Pets>Dogs>Leashes, long\nPets>Cats\n",
+    "paths with ids": "# v1\n1 - Pets\n2 - Pets > Dogs\n3 - Pets > Cats\n"
+    "4 - Pets > Dogs > Leashes, long\n",
+    "paths beside ids": "4\tPets > Dogs > Leashes, long\n3\tPets > Cats\n",
+}
+
+
+def by_label(taxonomy):
+    return {taxonomy.label(id): [*map(taxonomy.label, taxonomy.parents(id))] for id in taxonomy}
+
+
+def by_id(taxonomy):
+    return {id: list(taxonomy.parents(id)) for id in taxonomy}
+
+
+@pytest.mark.parametrize("shape", WITH_HEADER)
+def test_a_file_its_dataframe_and_its_workbook_agree(write, tmp_path, shape):
+    taxonomy = ontosim.load(write("x.csv", WITH_HEADER[shape]))
+    assert by_label(taxonomy) == PETS
+    frame = pandas.read_csv(io.StringIO(WITH_HEADER[shape]))
+    frame.to_excel(tmp_path / "x.xlsx", index=False)
+    assert by_id(ontosim.load(frame)) == by_id(ontosim.load(tmp_path / "x.xlsx")) == by_id(taxonomy)
+
+
+@pytest.mark.parametrize("shape", WITHOUT_HEADER)
+def test_shapes_without_a_header(write, shape):
+    assert by_label(ontosim.load(write("x.txt", WITHOUT_HEADER[shape]))) == PETS
+
+
+def test_one_name_in_two_places_is_two_concepts(write):
+    shop = ontosim.load(write("x.txt", "Pets > Dogs > Food\nPets > Cats > Food\n"))
+    assert Similarity(shop, "path_distance")("Pets > Dogs > Food", "Pets > Cats > Food") == 4
+    with pytest.raises(OntosimError, match="names 2 concepts"):
+        shop.resolve("Food")
+
+
+def test_the_ids_of_products_are_not_those_of_their_categories(write):
+    shop = ontosim.load(write("x.csv", "id,level1,level2\n7,Pets,Dogs\n8,Pets,Dogs\n"))
+    assert list(shop) == ["Pets", "Pets > Dogs"]
+
+
+def test_levels_with_unknown_headings_are_asked_for(write):
+    path = write("x.csv", "Land,Ort,Teil\nA,B,C\nA,B,D\nA,E,F\n")
+    with pytest.raises(FileError, match='"level"'):
+        ontosim.load(path)
+    assert len(ontosim.load(path, columns={"level": ["Land", "Ort", "Teil"]})) == 6
+
+
+def test_a_cell_may_list_several_parents(write):
+    text = "Class ID,Preferred Label,Synonyms,Obsolete,Parents\nbat,Bat,a|b,false,mammal|flier\n"
+    taxonomy = ontosim.load(write("x.csv", text + "old,Old,,true,flier\n"))
+    assert by_id(taxonomy) == {"bat": ["flier", "mammal"], "flier": [], "mammal": []}
+    assert taxonomy.synonyms("Bat") == ("a", "b")
+
+
+@pytest.mark.parametrize("header", ["", "source,target\n"])
+def test_an_upside_down_table_is_refused_unless_its_direction_is_stated(write, header):
+    path = write("x.csv", f"{header}Pets,Dogs\nPets,Cats\nDogs,{LEASH}\n")
+    with pytest.raises(FileError, match=r"2 of its 4 concepts are roots.*upside down"):
+        ontosim.load(path)
+    assert by_id(ontosim.load(path, parent_first=True)) == PETS
+    assert by_id(ontosim.load(path, columns={"child": 2, "parent": 1})) == PETS
+    assert len(ontosim.load(path, parent_first=False).roots) == 2
+
+
+@pytest.mark.parametrize("header", ["", "code,name\n", "Code,Description\n"])
+def test_a_list_of_codes_and_labels_is_refused(write, header):
+    rows = "Q1,Ailment\nQ11,Mild\nQ12,Other\nQ2,Complaint\nQ21,Other\n"
+    with pytest.raises(FileError, match="codes and labels"):
+        ontosim.load(write("x.csv", header + rows))
+
+
+def test_an_unknown_header_is_not_taken_for_an_edge(write):
+    text = "Art;Gattung\na;top\nb;top\nc;a\n"
+    with pytest.raises(FileError, match="a header or an edge"):
+        ontosim.load(write("x.csv", text))
+    assert len(ontosim.load(pandas.read_csv(io.StringIO(text), sep=";"))) == 4
+
+
+def test_letter_case_tells_concepts_apart(write, caplog):
+    with caplog.at_level(logging.INFO, "ontosim"):
+        taxonomy = ontosim.load(write("x.csv", "child,parent\nturkey,bird\nNA,Turkey\n"))
+    assert by_id(taxonomy) == {"NA": ["Turkey"], "Turkey": [], "bird": [], "turkey": ["bird"]}
+    assert "Turkey and turkey" in caplog.text
+
+
+def test_spellings_of_an_obo_id_are_one_concept(write):
+    taxonomy = ontosim.load(write("x.csv", "ex_0000002,EX:0000001\nex_0000003,EX_0000002\n"))
+    assert taxonomy.ancestors("EX:0000003") == ("EX:0000001", "EX:0000002")
+    assert "ex_0000003" in list(taxonomy)
+
+
+def test_the_shared_hierarchies(shared):
+    folder = shared / "inputs/hierarchies"
+    cases = json.loads((folder / "expected.json").read_text())
+    assert len(cases) >= 18
+    for name, case in cases.items():
+        sources = [folder / file for file in (name, *case.get("also", ()))]
+        if case["expected"] is None or name == "codes_and_labels.csv":
+            with pytest.raises(OntosimError):
+                ontosim.load(sources)
+        elif case["kind"] == "scores":
+            distance = Similarity(ontosim.load(sources), "path_distance")
+            assert [[a, b, distance(a, b)] for a, b, _ in case["expected"]] == case["expected"], (
+                name
+            )
+        else:
+            assert by_id(ontosim.load(sources)) == case["expected"], name
+            if case.get("dataframe"):
+                assert by_id(ontosim.load(pandas.read_csv(sources[0]))) == case["expected"], name
