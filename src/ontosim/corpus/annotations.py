@@ -2,34 +2,26 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from ontosim.arrays import Array
 from ontosim.arrays.ragged import Ragged
 from ontosim.arrays.strings import fold
+from ontosim.corpus.entities import Entities, NameIndex
 from ontosim.corpus.report import Report
 from ontosim.errors import UnknownIdError, some
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.resolver import SUGGESTED, nearest_texts, text_of
 
 
-@dataclass(frozen=True, eq=False)
-class Entities:
-    """All entities of a source in order of id, those that have no concept left included."""
-
-    ids: list[str]
-    members: Ragged
-    labels: list[str]
-    other_names: Sequence[tuple[str, int]] = ()
-    """Symbols and prefixed ids, each with its entity."""
-    weights: Mapping[int, Mapping[int, float]] = field(default_factory=dict)
+__all__ = ["Annotations", "Entities", "Entry"]
 
 
 class Entry(NamedTuple):
@@ -44,8 +36,19 @@ class Entry(NamedTuple):
 class Annotations(Mapping[str, tuple[str, ...]]):
     """A read-only mapping of entity to concept ids. Get one from ``ontosim.read_annotations``.
 
-    It lists the entities that have a concept. Look-ups also take symbols, and give an empty tuple
-    for an entity whose rows were all dropped.
+    It lists the entities that have a concept. Look-ups also take symbols, aliases and synonyms,
+    and give an empty tuple for an entity whose rows were all dropped.
+
+    Attributes:
+        name: The source, as results record it.
+        report: What became of each row.
+        filters: The filters that were applied.
+        taxa: The taxa of the rows that were kept.
+
+    >>> import ontosim
+    >>> genes = ontosim.read_annotations({"TP53": ["apoptotic process"]}, ontosim.load("go"))
+    >>> genes["tp53"]
+    ('GO:0006915',)
     """
 
     default_combine: str | None = None
@@ -59,7 +62,7 @@ class Annotations(Mapping[str, tuple[str, ...]]):
         name: str,
         *,
         report: Report | None = None,
-        filters: Mapping[str, Any] | None = None,
+        filters: Mapping[str, object] | None = None,
         taxa: Sequence[str] = (),
         rows: Array | None = None,
     ) -> None:
@@ -114,18 +117,11 @@ class Annotations(Mapping[str, tuple[str, ...]]):
         return entry
 
     @cached_property
-    def _names(self) -> list[dict[str, dict[int, str]]]:
-        """Four tables to try in turn: ids, other names, and both again with case folded."""
-        tables: list[dict[str, dict[int, str]]] = [defaultdict(dict) for _ in range(4)]
-        ids = ((id, place) for place, id in enumerate(self.entities.ids))
-        for at, names in enumerate((ids, self.entities.other_names)):
-            for name, place in names:
-                tables[at][name][place] = tables[at + 2][fold(name)][place] = name
-        return tables
+    def _names(self) -> NameIndex:
+        return NameIndex(self.entities)
 
     def _matches(self, text: str) -> dict[int, str]:
-        keys = (text.strip(), text.strip(), fold(text), fold(text))
-        return next((t[key] for t, key in zip(self._names, keys, strict=True) if key in t), {})
+        return self._names.find(text)
 
     def _places(self, text: str) -> list[int]:
         return sorted(self._matches(text))
@@ -158,7 +154,14 @@ class Annotations(Mapping[str, tuple[str, ...]]):
         if places := self._places(text):
             ids = some((self.entities.ids[place] for place in places), 20)
             return f"{text} names {len(places)} entities in {self.name}: {ids}. Give an id."
-        return self._unknown(text, [*self._names[0], *self._names[1]] if suggest else [])
+        if hint := self._names.date_hint(text):
+            return f"{text!r} is not in {self.name}.{hint}"
+        if re.match(r"ENS[A-Z]*\d{11}|\d+\.\w{4}|\d+$", text):
+            return (
+                f"{text!r} is not in {self.name}, whose ids are like {some(self.entities.ids[:1])}."
+                " For ids of another kind, give aliases."
+            )
+        return self._unknown(text, self._names if suggest else [])
 
     def _unknown(self, text: str, choices: Iterable[str]) -> str:
         near = nearest_texts(text, choices)

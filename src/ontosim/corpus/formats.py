@@ -1,152 +1,366 @@
-"""Streaming readers of the annotation formats that have a specification."""
+"""The rows of annotation in a table, a GMT file or a mapping."""
 
 from __future__ import annotations
 
-import csv
 import re
-from collections.abc import Callable, Iterator
-from itertools import chain
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property, lru_cache
+from operator import itemgetter
+from typing import TypeAlias
 
-from ontosim.corpus.rows import NO_TRAITS, Row
-from ontosim.io.headers import heading
+from ontosim.arrays.strings import is_several
+from ontosim.corpus import headings
+from ontosim.corpus.entities import Names
+from ontosim.corpus.filters import Traits, is_evidence, is_negated
+from ontosim.corpus.terms import TermFinder
+from ontosim.errors import FileError, OntosimError, unknown_name
+from ontosim.io.cells import is_missing, is_yes
+from ontosim.io.layouts import Layout, layouts_of
+from ontosim.io.roles import find_headings
+from ontosim.io.rows import Row, cell_text, read_rows, tidy
 from ontosim.io.source import Source
-from ontosim.taxonomy.base import Taxonomy
+from ontosim.io.tables import ColumnError, Columns, Role, Table, find_table
+from ontosim.taxonomy.resolver import text_of
+
+Cells: TypeAlias = tuple[str, ...]
+RawRow: TypeAlias = tuple[Cells, str, Cells]
+"""What a row says of its entity, its terms and its traits, all still as written."""
 
 _CURIE = re.compile(r"[A-Za-z]\w*[:_]\w+")
-_ID_IN_TEXT = re.compile(r"\b[A-Za-z]+[:_]\d{7}\b")
-_COLUMNS = {
-    "gene2go": ("taxid", "geneid", "goid", "evidence", "qualifier"),
-    "hpoa": ("databaseid", "diseasename", "qualifier", "hpoid", "evidence", "frequency"),
-    "genes_to_phenotype": ("ncbigeneid", "genesymbol", "hpoid", "frequency", "diseaseid"),
-}
+_ISOFORM = re.compile(r"([A-Z][A-Z\d]{5,9})(?:-\d+|[:-](?:PRO|VAR)_\d+)")
+_TRAITS = ("qualifier", "frequency", "taxon", "database", "assigned_by", "aspect")
 
 
-def _cells(source: Source) -> Iterator[tuple[int, list[str]]]:
-    """Numbered rows. Tabs are the rule, but a spreadsheet may have saved commas or semicolons."""
-    sample = [line for line in source.head.splitlines() if line.lstrip('"')[:1] not in "!#"][:20]
-    separator = max("\t;,", key=lambda s: sum(line.count(s) >= 2 for line in sample))
-    for number, line in enumerate(source.lines(), 1):
-        if '"' in line and (separator != "\t" or line[0] == '"'):
-            try:
-                cells = next(csv.reader([line], delimiter=separator))
-            except csv.Error as error:
-                raise source.error(number, f"{error}.") from error
-        else:
-            cells = line.split(separator)
-        if cells[0].strip() or "".join(cells).strip():
-            yield number, cells
+class AnnotationRows:
+    """A source's rows. They come untouched, so that each distinct cell is worked on only once."""
+
+    reading = ""
+    lists_ancestors: bool | None = None
+
+    def __init__(self, finder: TermFinder) -> None:
+        self.finder = finder
+
+    def __iter__(self) -> Iterator[RawRow]:
+        raise NotImplementedError
+
+    def names(self, entity: Cells) -> Names:
+        return Names(entity[0].strip())
+
+    def terms(self, cell: str) -> list[str]:
+        return [cell] if cell else []
+
+    def traits(self, cells: Cells) -> Traits:
+        return Traits(*cells)
 
 
-def _checked(
-    source: Source, rows: Iterator[tuple[int, list[str]]], width: int, entity: int, term: int
-) -> Iterator[list[str]]:
-    """The rows that are no comments, each known to have an entity and something like an id."""
-    good: set[str] = set()
-    for number, cells in rows:
-        if cells[0][:1] in ("!", "#"):
-            continue
-        if len(cells) < width:
-            raise source.error(number, f"expected at least {width} columns, found {len(cells)}.")
-        if cells[term] not in good:
-            if not _CURIE.fullmatch(cells[term].strip()):
-                raise source.error(number, f"{cells[term]!r} in column {term + 1} is no term id.")
-            good.add(cells[term])
-        if not cells[entity].strip():
-            raise source.error(number, f"column {entity + 1}, the entity, is empty.")
-        yield cells
+def rows_of(
+    source: Source, finder: TermFinder, format: str | None, columns: Columns | None
+) -> AnnotationRows:
+    """The reader that suits the source."""
+    if isinstance(source.value, Mapping):
+        return MappingRows(finder, source.value)
+    if source.is_file and not source.head.strip():
+        raise FileError(f"{source.name} is empty.")
+    format = format and format.lower()
+    formats = {"gmt", "table", *(layout.format for layout in layouts_of("annotations"))} - {""}
+    if format and format not in formats:
+        raise unknown_name("annotation format", format, formats)
+    if format == "gmt" or (source.suffix == ".gmt" and not format and not columns):
+        return SetRows(finder, source)
+    try:
+        return TableRows(finder, source, format, columns)
+    except ColumnError:
+        if not format and not columns and (sets := SetRows(finder, source)).are_plainly_sets():
+            return sets
+        raise
 
 
-def _by_header(source: Source, format: str, entity: int, term: int) -> Iterator[list[str]]:
-    """The wanted columns of a file that names them in its header."""
-    rows, names = _cells(source), _COLUMNS[format]
-    for _, cells in rows:
-        if set(names) <= set(header := [heading(cell) for cell in cells]):
-            places = [header.index(name) for name in names]
-            checked = _checked(source, rows, max(places) + 1, places[entity], places[term])
-            return ([cells[place] for place in places] for cells in checked)
-    raise source.error(1, f"there is no header with the columns of {format}.")
+class MappingRows(AnnotationRows):
+    """A concept whose weight is not positive is no annotation, like one in a NOT row."""
+
+    def __init__(self, finder: TermFinder, mapping: Mapping[object, object]) -> None:
+        super().__init__(finder)
+        self._mapping = mapping
+        if any(isinstance(terms, Mapping) for terms in mapping.values()):
+            self.lists_ancestors = False
+
+    def __iter__(self) -> Iterator[RawRow]:
+        for entity, given in self._mapping.items():
+            terms = list(given) if is_several(given) else [given]
+            for term in terms or [None]:
+                is_nothing = term is None or term != term
+                weighed = isinstance(given, Mapping) and not is_nothing
+                negated = weighed and not weight_of(given, term) > 0  # type: ignore[arg-type]
+                text = "" if is_nothing else name_of(term)
+                yield (name_of(entity),), text, ("NOT",) if negated else ()
 
 
-def gaf(source: Source, taxonomy: Taxonomy | None = None) -> Iterator[Row]:
-    """GAF 1.0 has 15 columns. Versions 2.0 to 2.2 add two that are optional."""
-    for c in _checked(source, _cells(source), 15, 1, 4):
-        yield (c[0], c[1], c[2]), c[4], (c[3], c[6], "", c[12], c[0], c[14])
+def name_of(item: object) -> str:
+    """The text of a key or value. pandas turns 7157 into 7157.0 in a column with gaps."""
+    return cell_text(item) if isinstance(item, float) else text_of(item)
 
 
-def gpad(source: Source, taxonomy: Taxonomy) -> Iterator[Row]:
-    """GPAD 2.0 joins the first two columns of 1.1 and 1.2, and puts NOT in the second."""
-    rows = (row for row in _cells(source) if not row[1][0].startswith("!"))
-    for first in rows:
-        joined = ":" in first[1][0]
-        for c in _checked(source, chain([first], rows), 10, 0 if joined else 1, 3):
-            database, _, id = c[0].partition(":") if joined else (c[0], "", c[1])
-            code = re.search(r"go_evidence=(\w+)", c[11]) if len(c) > 11 else None
-            evidence = f"{c[5]}|{code[1]}" if code else c[5]
-            yield (
-                (database, id, ""),
-                c[3],
-                (c[1 if joined else 2], evidence, "", "", database, c[9]),
-            )
-
-
-def gene2go(source: Source, taxonomy: Taxonomy) -> Iterator[Row]:
-    for taxon, gene, term, evidence, qualifier in _by_header(source, "gene2go", 1, 2):
-        yield ("NCBIGene", gene, ""), term, (qualifier, evidence, "", taxon, "NCBIGene", "")
-
-
-def hpoa(source: Source, taxonomy: Taxonomy) -> Iterator[Row]:
-    for id, name, qualifier, term, evidence, frequency in _by_header(source, "hpoa", 0, 3):
-        yield ("", id, name), term, (qualifier, evidence, frequency, "", id.partition(":")[0], "")
-
-
-def genes_to_phenotype(source: Source, taxonomy: Taxonomy) -> Iterator[Row]:
-    """The database to filter by is that of the disease through which a gene has the phenotype."""
-    for id, symbol, term, frequency, disease in _by_header(source, "genes_to_phenotype", 0, 2):
-        yield ("NCBIGene", id, symbol), term, ("", "", frequency, "", disease.partition(":")[0], "")
+def weight_of(weights: Mapping[object, object], concept: object) -> float:
+    try:
+        if abs(weight := float(weights[concept])) < float("inf"):  # type: ignore[arg-type]
+            return weight
+    except (TypeError, ValueError):
+        pass
+    raise OntosimError(f"The weight of {concept} must be a number, not {weights[concept]!r}.")
 
 
 def gmt_sets(source: Source) -> Iterator[tuple[str, str, list[str]]]:
     """Each line's name, description and members."""
-    for number, cells in _cells(source):
-        if len(cells) < 2:
-            raise source.error(number, "expected a name, a description and members, with tabs.")
-        name, description, *members = (cell.strip() for cell in cells)
-        yield name, description, [member for member in members if member]
+    for row in read_rows(source, "\t" if "\t" in source.head else None):
+        if len(row.cells) > 1 or re.fullmatch(r"[^#!]\S*", row.cells[0]):
+            yield row.cells[0], row.cell(1), [member for member in row.cells[2:] if member]
+        elif not row.cells[0].startswith(("#", "!")) and "\t" not in source.head:
+            raise source.error(row.line, "expected a name, a description and members, with tabs.")
 
 
-def gmt(source: Source, taxonomy: Taxonomy) -> Iterator[Row]:
-    """A line is a concept with its entities, or else an entity with its concepts."""
-    resolver, of_concepts = taxonomy.resolver, None
-    for name, description, members in gmt_sets(source):
-        if of_concepts is None and members:
-            of_concepts = any(resolver.find(member, labels=False).concepts for member in members)
-        if of_concepts:
-            yield from ((("", name, ""), term, NO_TRAITS) for term in members)
-            continue
-        names = [name, *_ID_IN_TEXT.findall(f"{name} {description}")]
-        names.append(re.sub(r"^(GO(BP|MF|CC)?|HP)_", "", name))  # MSigDB's spelling of a label
-        term = next(filter(resolver.knows, names), names[min(1, len(names) - 2)])
-        yield from ((("", entity, ""), term, NO_TRAITS) for entity in members)
+class SetRows(AnnotationRows):
+    """A line is a concept with its entities, or else an entity with its concepts, as in GMT."""
+
+    def __init__(self, finder: TermFinder, source: Source) -> None:
+        super().__init__(finder)
+        self._source = source
+        self._has_descriptions = True
+
+    @property
+    def reading(self) -> str:  # type: ignore[override]
+        encoding = f"; encoding {self._source.encoding}" * (self._source.encoding != "utf-8")
+        return ("read as GMT" if self._has_descriptions else "read as a set on each line") + encoding
+
+    def are_plainly_sets(self) -> bool:
+        """Whether a file of another name has each term once, before rows of many lengths."""
+        if self._source.path is None:
+            return False
+        sets = [each for each, _ in zip(gmt_sets(self._source), range(200), strict=False)]
+        names = [name for name, _, _ in sets]
+        is_term = self.finder.first_meaning
+        described = [
+            is_missing(text) or " " in text or "://" in text or text == name or bool(is_term(text))
+            for name, text, _ in sets
+        ]
+        self._has_descriptions = 2 * sum(described) > len(sets)
+        lengths = {len(members) for _, _, members in sets}
+        return (
+            len(set(names)) == len(names) < 2 * sum(bool(is_term(name)) for name in names)
+            and len(lengths) > 1
+            and (max(lengths) > 3 or len(lengths) > 2 or all("://" in text for _, text, _ in sets))
+        )
+
+    def __iter__(self) -> Iterator[RawRow]:
+        of_concepts = None
+        for name, description, members in gmt_sets(self._source):
+            if not self._has_descriptions:
+                description, members = "", [description, *members]
+            if of_concepts is None and members:
+                of_concepts = any(map(self.finder.is_id, members))
+            if of_concepts:
+                yield from (((name,), term, ()) for term in members or [""])
+            else:
+                term = self.finder.term(name, description)
+                yield from (((entity,), term, ()) for entity in members or [""])
 
 
-READERS: dict[str, Callable[[Source, Taxonomy], Iterator[Row]]] = {
-    reader.__name__: reader for reader in (gaf, gpad, gene2go, hpoa, genes_to_phenotype, gmt)
-}
+def _roles(finder: TermFinder) -> list[Role]:
+    def is_qualifier(cell: str) -> bool:
+        return cell.upper().partition("|")[0] in ("NOT", "ENABLES", "INVOLVED_IN", "LOCATED_IN")
+
+    def is_aspect(cell: str) -> bool:
+        return cell in ("BP", "MF", "CC", "P", "F", "C")
+
+    checks = {"qualifier": is_qualifier, "evidence": is_evidence, "aspect": is_aspect}
+    several = ("synonyms", "evidence")
+    return [
+        Role("entity", headings.ANNOTATED),
+        Role("term", headings.TERM_LISTS, finder.first_meaning, several=True),
+        *(
+            Role(name, names, checks.get(name), optional=True, several=name in several)
+            for name, names in headings.ABOUT_ANNOTATIONS.items()
+        ),
+    ]
 
 
-def format_of(source: Source) -> str:
-    """The name of a reader, or ``"table"``."""
-    lines = source.head.splitlines()[:500]
-    if version := re.search(r'^"?!\s*(gaf|gpad?)-version', source.head, re.MULTILINE | re.I):
-        return "gaf" if version[1].lower() == "gaf" else "gpad"
-    for line in lines[:50]:
-        header = {heading(cell) for cell in re.split("[\t;,]", line)}
-        if found := [name for name, columns in _COLUMNS.items() if header >= set(columns)]:
-            return found[0]
-    if source.suffix == ".gmt":
-        return "gmt"
-    first = next((line.split("\t") for line in lines if line.strip() and line[0] != "!"), [])
-    if source.suffix == ".gaf" or (len(first) >= 15 and first[12].lower().startswith("taxon:")):
-        return "gaf"
-    is_gpad = len(first) >= 10 and first[5].startswith("ECO:")
-    return "gpad" if is_gpad or source.suffix in (".gpad", ".gpa") else "table"
+class TableRows(AnnotationRows):
+    """A known layout, or any table with entities and terms, one or several in a row."""
+
+    def __init__(
+        self, finder: TermFinder, source: Source, format: str | None, columns: Columns | None
+    ) -> None:
+        super().__init__(finder)
+        kind, forced = ("", None) if format == "table" else ("annotations", format)
+        table = find_table(source, _roles(finder), columns=columns, kind=kind, format=forced)
+        if not table.sample:
+            raise FileError(f"{source.name} holds no annotations.")
+        if table.found_by["entity"] == "heading":
+            _check_one_kind_of_entity(table)
+        self._table, self._layout = table, table.layout or Layout("", "")
+        self.lists_ancestors = self._layout.ancestors
+        names = [table.header[at] for at in table.places_of("term") if at < len(table.header)]
+        self._numbers = table.found_by["term"] == "columns" or any(map(finder.is_prefix_in, names))
+
+    @property
+    def reading(self) -> str:  # type: ignore[override]
+        lists = "; each row lists the entities of a term" if self._entity_separator else ""
+        return self._table.reading + lists
+
+    def _getter(self, *roles: str, rest: str) -> Callable[[list[str]], Cells]:
+        """From a row to one cell for each role and all cells of the last. ``-1`` is empty."""
+        table = self._table
+        return itemgetter(*(table.places.get(role, -1) for role in roles), *table.places_of(rest))
+
+    def __iter__(self) -> Iterator[RawRow]:
+        table, places = self._table, self._table.places_of("term")
+        entity_of = self._getter("entity", "prefix", "symbol", rest="synonyms")
+        traits_of = self._getter("negated", "observed", *_TRAITS, rest="evidence")
+        width = 1 + max(place for role in table.places for place in table.places_of(role))
+        is_plain = len(places) == 1 and not self._entity_separator and bool(table.layout)
+        least, term_place, entity_place = self._layout.width, places[0], table.places["entity"]
+        checked: set[str] = set()
+        for line, cells in table.stream():
+            if len(cells) < width:
+                if len(cells) < least:
+                    raise self._error(line, f"expected at least {least} columns, found {len(cells)}")
+                cells += [""] * (width - len(cells))
+            cells.append("")
+            if least and (cells[term_place] not in checked or not cells[entity_place]):
+                self._check(line, cells)
+                checked.add(cells[term_place])
+            if is_plain:
+                yield entity_of(cells), cells[term_place], traits_of(cells)
+            else:
+                yield from self._unfolded(cells, entity_of(cells), traits_of(cells))
+
+    def _error(self, line: int, problem: str) -> FileError:
+        return self._table.source.error(line, f"{problem}.")
+
+    def _check(self, line: int, cells: list[str]) -> None:
+        """In a format with a specification, an odd row means that the file is damaged."""
+        term, entity = self._table.places["term"], self._table.places["entity"]
+        if not _CURIE.fullmatch(tidy(cells[term])):
+            raise self._error(line, f"{cells[term]!r} in column {term + 1} is no term id")
+        if not cells[entity].strip():
+            raise self._error(line, f"column {entity + 1}, the entity, is empty")
+
+    def _unfolded(self, cells: list[str], entity: Cells, traits: Cells) -> Iterator[RawRow]:
+        """A row may have several columns of terms, several entities, or traits with no heading."""
+        table = self._table
+        texts = [cells[place] for place in table.places_of("term")]
+        if not table.layout:
+            unnamed = [tidy(cell) for cell in cells[self._first_unnamed :] if cell]
+            if unnamed:
+                qualifier = next((cell for cell in unnamed if re.match(r"NOT\b", cell)), "")
+                evidence = filter(is_evidence, unnamed)
+                traits = (*traits[:2], traits[2] or qualifier, *traits[3:], *evidence)
+            more = cells[max(self._first_unnamed, self._last_place + 1) :]
+            texts += [cell for cell in more if cell and self.finder.has_id(cell)]
+        if traits[0] and self.finder.has_id(traits[0]):  # It lists the terms that are excluded.
+            yield entity, traits[0], ("NOT", *traits[1:])
+            traits = ("", *traits[1:])
+        text = ";".join(filter(None, texts))
+        if not self._entity_separator:
+            yield entity, text, traits
+            return
+        ids = [id for id in entity[0].split(self._entity_separator) if id.strip()]
+        yield from (((id.strip(" []'\""), "", ""), text, traits) for id in ids or [""])
+
+    @cached_property
+    def _last_place(self) -> int:
+        return max(self._table.places["entity"], *self._table.places_of("term"))
+
+    @cached_property
+    def _first_unnamed(self) -> int:
+        places = self._table.places
+        return len(self._table.header) or max(places["entity"], places["term"]) + 1
+
+    @cached_property
+    def _entity_separator(self) -> str:
+        """What separates the entities, in a table whose rows each list those of one term."""
+        table, places = self._table, self._table.places
+        if table.found_by["entity"] == "layout":
+            return ""
+        cells = [row.cell(places["entity"]) for row in table.sample]
+        terms = [row.cell(places["term"]) for row in table.sample]
+        is_plural = places["entity"] in find_headings(headings.SEVERAL_ENTITIES, table.header)
+        if not is_plural and (places["entity"] < places["term"] or len(set(terms)) < len(terms)):
+            return ""
+        for separator in (",", ";", "//", "/", "|", " "):
+            lists = [[id.strip() for id in cell.split(separator)] for cell in cells]
+            lengths = {len(ids) for ids in lists}
+            are_ids = not any(" " in id for ids in lists for id in ids)
+            # A name may have a bar or a space in it, but then most have equally many.
+            is_list = is_plural or separator in ",;" or len(lengths) > 2
+            if max(lengths) > 1 and is_list and (are_ids or is_plural):
+                return separator
+        return ""
+
+    def names(self, entity: Cells) -> Names:
+        id, prefix, symbol, *others = map(tidy, entity)
+        layout = self._layout
+        marks = layout.lists.get("synonyms", "|,;")
+        synonyms = [name for cell in others for name in re.split(f"[{marks}]", cell)]
+        if "symbol" in layout.lists:
+            symbol = symbol.split(layout.lists["symbol"])[0].rstrip(";")
+        if layout.format == "gpad":
+            if not prefix:
+                prefix, _, id = id.partition(":")
+            if prefix.startswith("UniProt") and (isoform := _ISOFORM.fullmatch(id)):
+                id, synonyms = isoform[1], [id]
+        return Names(id, prefix or layout.prefix, symbol, tuple(synonyms))
+
+    def terms(self, cell: str) -> list[str]:
+        return list(dict.fromkeys(self.finder.terms(tidy(cell), numbers=self._numbers)))
+
+    def traits(self, cells: Cells) -> Traits:
+        negated, observed, qualifier, frequency, taxon, database, by, aspect, *codes = map(
+            tidy, cells
+        )
+        if self._says_yes(negated) or (not is_missing(observed) and not self._says_yes(observed)):
+            qualifier = f"NOT|{qualifier}"
+        # GPAD gives GO's own code among its properties.
+        codes = [code if "=" not in code else _go_code(code) for code in codes]
+        evidence = "|".join(code for code in codes if not is_missing(code))
+        database = database.partition(":")[0] or self._layout.prefix
+        return Traits(qualifier, evidence, frequency, taxon, database, by, aspect)
+
+    @cached_property
+    def _says_yes(self) -> Callable[[str], bool]:
+        @lru_cache(64)
+        def says_yes(cell: str) -> bool:
+            answer = is_yes(cell)
+            if answer is None and not is_negated(cell):
+                raise FileError(
+                    f"{self._table.source.name}: {cell!r} does not say whether a term is "
+                    "excluded. Write yes or no."
+                )
+            return answer is not False
+
+        return says_yes
+
+
+def _go_code(properties: str) -> str:
+    match = re.search(r"go_evidence=(\w+)", properties)
+    return match[1] if match else ""
+
+
+def _check_one_kind_of_entity(table: Table) -> None:
+    """Headings do not tell whether a table with genes and diseases is about the one or the other."""
+    chosen = table.places["entity"]
+    if chosen in find_headings(headings.PATIENTS, table.header):
+        return
+    taken = {place for role in table.places for place in table.places_of(role)}
+    for rival in find_headings(["id", *headings.DISEASES], table.header):
+        same_kind = {chosen, rival} <= {*find_headings(headings.DISEASES, table.header)}
+        if rival not in taken and not same_kind and _group_differently(table.sample, chosen, rival):
+            names = f"{table.header[chosen]!r} or {table.header[rival]!r}"
+            raise table.ask(f"the entity could be {names}.", entity=min(chosen, rival))
+
+
+def _group_differently(rows: list[Row], one: int, other: int) -> bool:
+    """Whether the second column is more than another name for the first, or a row number."""
+    pairs = {(row.cell(one), row.cell(other)) for row in rows}
+    firsts, seconds = ({pair[side] for pair in pairs} for side in (0, 1))
+    is_row_number = len(seconds) == len(rows) and all(map(str.isdecimal, seconds))
+    return not is_row_number and not len(pairs) == len(firsts) == len(seconds)

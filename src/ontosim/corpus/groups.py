@@ -2,33 +2,57 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from dataclasses import replace
 from itertools import chain
 
 from ontosim.arrays.ragged import Ragged
-from ontosim.corpus.annotations import Annotations, Entities
+from ontosim.corpus.annotations import Annotations
+from ontosim.corpus.entities import Entities
 from ontosim.corpus.formats import gmt_sets
-from ontosim.corpus.plain import ENTITY_HEADINGS
+from ontosim.corpus.headings import ENTITY_HEADINGS
 from ontosim.corpus.report import Report
-from ontosim.errors import unknown_name
-from ontosim.io.headers import Column
+from ontosim.errors import some, unknown_name
+from ontosim.io.cells import is_missing
+from ontosim.io.progress import note
+from ontosim.io.roles import find_headings
 from ontosim.io.source import Source
-from ontosim.io.tables import read_table
+from ontosim.io.tables import Columns, Role, find_table, read_table
 from ontosim.taxonomy.resolver import as_list, text_of
 
-_GROUP_HEADINGS = ["group", "cluster", "pathway", "module", "set", "gene set", "complex", "name"]
+_GROUP_HEADINGS = (
+    "group, group id, cluster, cluster id, pathway, module, set, gene set, complex, list, "
+    "condition, name"
+).split(", ")
 
 
-def read_groups(source: object, annotations: Annotations, *, missing: str = "raise") -> Annotations:
+def read_groups(
+    source: object,
+    annotations: Annotations,
+    *,
+    missing: str = "raise",
+    columns: Columns | None = None,
+) -> Annotations:
     """Annotations in which each group has all the concepts of its members.
 
-    ``source`` is a mapping of group to entities, a GMT file, or a table of group and entity.
-    With ``missing="skip"``, unknown members are left out and listed in the report.
+    Args:
+        source: A mapping of group to entities, a GMT file, a table of group and members, or a
+            table with a column for each group.
+        annotations: The concepts of the members.
+        missing: With ``"drop"`` or ``"skip"``, unknown members are left out and listed in the
+            report. By default they are an error.
+        columns: The heading or number of the ``group`` or ``member`` column.
+
+    >>> import ontosim
+    >>> yeast = ontosim.read_annotations("yeast", ontosim.load("go"))
+    >>> list(read_groups({"cyclins": ["CLN1", "CLN2"]}, yeast))
+    ['cyclins']
     """
-    if missing not in ("raise", "skip"):
-        raise unknown_name("value of missing", missing, ("raise", "skip"))
-    file = Source(source)
-    given = source if isinstance(source, Mapping) else read_members(file, annotations)
+    if missing not in ("raise", "drop", "skip"):
+        raise unknown_name("value of missing", missing, ("raise", "drop", "skip"))
+    file = Source.of(source)
+    is_mapping = isinstance(source, Mapping)
+    given = file.value if is_mapping else read_members(file, annotations, columns=columns)
     groups = {
         text_of(group): [text_of(member) for member in as_list(members, f"The group {group}")]
         for group, members in given.items()
@@ -54,26 +78,55 @@ def read_groups(source: object, annotations: Annotations, *, missing: str = "rai
     )
 
 
-def read_members(given: object, annotations: Annotations) -> Mapping[str, Iterable[str]]:
-    """The entities of each group in a GMT file or a table."""
+def read_members(
+    given: object, annotations: Annotations, *, columns: Columns | None = None
+) -> Mapping[str, list[str]]:
+    """The entities of each group: from a GMT file, a table of group and members, or a table with
+    a column for each group."""
     source = Source.of(given)
     groups: dict[str, list[str]] = defaultdict(list)
-    if source.suffix == ".gmt":
+    if source.suffix == ".gmt" and not columns:
         for name, _, members in gmt_sets(source):
             groups[name] += members
         return groups
+    if not columns and (in_columns := _a_column_each(source, annotations)):
+        return in_columns
 
     def split(cell: str) -> list[str]:
         return [cell] if annotations.knows(cell) else re.findall(r"[^,;|/\s]+", cell)
 
-    member = Column(
-        "member",
-        ["member", "members", *ENTITY_HEADINGS],
-        lambda cell: any(map(annotations.knows, split(cell))),
-    )
-    table = read_table(source, [Column("group", _GROUP_HEADINGS), member], ragged=True)
-    place = table.places["member"]
+    def first_meaning(cell: str) -> object:
+        return next(filter(None, map(annotations.meaning, split(cell))), False)
+
+    roles = [
+        Role("group", _GROUP_HEADINGS),
+        Role("member", ["member", "members", *ENTITY_HEADINGS], first_meaning),
+    ]
+    look = find_table(source, [roles[0], replace(roles[1], several=True)], columns=columns)
+    if not look.header or columns:
+        roles[1] = replace(roles[1], several=True)
+    table = read_table(source, roles, columns=columns, ragged=True)
+    places = table.places_of("member")
+    unnamed = max(len(table.header), table.places["group"] + 1, min(places) + 1)
     for group, row in zip(table.cells("group"), table.rows, strict=True):
-        further = row.cells[max(len(table.header), place + 1, table.places["group"] + 1) :]
-        groups[group] += [name for cell in (row.cell(place), *further) for name in split(cell)]
+        further = range(unnamed, len(row.cells)) if not columns else ()
+        cells = map(row.cell, sorted({*places, *further}))
+        groups[group] += [name for cell in cells for name in split(cell)]
     return groups
+
+
+def _a_column_each(source: Source, annotations: Annotations) -> dict[str, list[str]]:
+    """The lists of a table whose columns all hold entities, under headings that are none."""
+    table = find_table(source, header=True)
+    if len(table.header) < 2 or not all(table.header) or any(map(annotations.knows, table.header)):
+        return {}
+    if find_headings([*_GROUP_HEADINGS, *ENTITY_HEADINGS], table.header):
+        return {}
+    lists = {
+        name: [row.cell(place) for row in table.rows if not is_missing(row.cell(place))]
+        for place, name in enumerate(table.names)
+    }
+    if not all(2 * sum(map(annotations.knows, own)) > len(own) for own in lists.values()):
+        return {}
+    note("%s: each column is a list: %s", source.short_name, some(lists))
+    return lists

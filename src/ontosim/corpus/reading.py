@@ -2,177 +2,297 @@
 
 from __future__ import annotations
 
+import os
 import warnings
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cache
-from typing import Any
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from ontosim import data
+from ontosim.arrays import Array
 from ontosim.arrays.ragged import Ragged
-from ontosim.corpus.annotations import Annotations, Entities
-from ontosim.corpus.formats import READERS, format_of
-from ontosim.corpus.plain import mapping_rows, table_rows, weight_of
-from ontosim.corpus.report import OBSOLETE, UNKNOWN, Report
-from ontosim.corpus.rows import FOREIGN, Filters, Row, Traits, taxon_number
-from ontosim.errors import FileError, OntosimError, some, unknown_name
+from ontosim.corpus import specific as ancestors
+from ontosim.corpus.aliases import ALIAS_ROLES, gpi_beside, is_gpi, named_by_gpi, with_aliases
+from ontosim.corpus.annotations import Annotations
+from ontosim.corpus.entities import Entities, NameIndex, Names, case_twins, name_entities
+from ontosim.corpus.filters import FOREIGN, Filters, Traits, Values, taxon_number
+from ontosim.corpus.formats import AnnotationRows, Cells, name_of, rows_of, weight_of
+from ontosim.corpus.report import Report
+from ontosim.corpus.terms import TermFinder
+from ontosim.errors import FileError, OntosimError, some
+from ontosim.io.downloads import downloaded
 from ontosim.io.progress import task
 from ontosim.io.source import Source
+from ontosim.io.tables import Columns
 from ontosim.taxonomy.base import Taxonomy
-from ontosim.taxonomy.resolver import text_of
 
 _REMAPPED = {"alias": "alt_id", "replaced": "replaced_by"}
+_UNKNOWN, _OBSOLETE = "unknown id", "obsolete id"
+_STALE_SHARE = 0.005
 
 
 def read_annotations(
-    source: object, taxonomy: Taxonomy, *, format: str | None = None, **filters: Any
+    source: object,
+    taxonomy: Taxonomy,
+    *,
+    format: str | None = None,
+    columns: Columns | None = None,
+    aliases: object = None,
+    specific: bool | None = None,
+    **filters: Values,
 ) -> Annotations:
     """Read the concepts of genes, diseases or any other entities.
 
     Args:
-        source: A path, ``"yeast"``, a DataFrame, or a mapping of entity to concepts. In a mapping,
+        source: A path, ``"yeast"``, a downloaded name such as ``"human"``, a DataFrame, or a
+            mapping of entity to concepts; or a list of these, to be read as one. In a mapping,
             the concepts may be the keys of a mapping to weights, for ``bma_weighted``.
         taxonomy: Rows on concepts outside its namespaces are dropped.
         format: ``gaf``, ``gpad``, ``gene2go``, ``hpoa``, ``genes_to_phenotype``, ``gmt`` or
             ``table``. By default the content decides.
-        filters: ``evidence``, ``exclude_evidence``, ``taxon``, ``database`` and ``assigned_by``
-            each take a value or a list. ``keep_nd`` and ``keep_zero_frequency`` keep such rows.
+        columns: The heading or number of the ``entity``, the ``term`` or another role's column.
+        aliases: Other ids for the entities: a mapping of alias to entity, a table, a GPI file,
+            or a list of these.
+        specific: Keep only each entity's most specific concepts. By default this is done for
+            annotations that list the ancestors of their terms, as eggNOG's do.
+        filters: ``evidence``, ``exclude_evidence``, ``qualifier``, ``exclude_qualifier``,
+            ``aspect``, ``taxon``, ``database`` and ``assigned_by`` each take a value or a list.
+            ``keep_nd`` and ``keep_zero_frequency`` keep such rows.
+
+    Returns:
+        A mapping of entity to concepts. Its ``report`` says what became of every row.
+
+    Raises:
+        FileError: If the source is damaged, its columns are unclear, or no row is left.
+
+    >>> import ontosim
+    >>> yeast = read_annotations("yeast", ontosim.load("go"), exclude_evidence="IEA")
+    >>> yeast.resolve("YBR160W"), yeast.label("YBR160W")
+    ('S000000364', 'CDC28')
     """
-    chosen = Filters.of(filters)
-    embedded = data.ANNOTATIONS.get(source.lower()) if isinstance(source, str) else None
-    file = Source(embedded[0] if embedded else source)
-    name = embedded[1] if embedded else file.short_name
-    with task(f"Reading {name}"):
-        collector = _Collector(taxonomy, chosen, name)
-        collector.add(_rows(file, taxonomy, format))
-    chosen.check_codes(collector.evidence)
-    entities, report = collector.entities(), collector.report()
-    if not report.kept:
-        raise FileError(_why_nothing(embedded[1] if embedded else file.name, taxonomy, report))
-    if isinstance(source, Mapping):
-        entities = replace(entities, weights=_weights(source, entities, taxonomy))
-        if report.unresolved:
+    if not isinstance(taxonomy, Taxonomy):
+        raise OntosimError(
+            f"read_annotations needs a taxonomy, not {taxonomy!r:.60}. "
+            'Load it first: read_annotations(source, ontosim.load("go")).'
+        )
+    chosen, columns = Filters.of(filters), dict(columns or {})
+    alias_columns = {role: columns.pop(key) for key, role in ALIAS_ROLES.items() if key in columns}
+    given = [_named(each) for each in _several(source)]
+    tables = [Source(each) for each in _several(aliases)] if aliases is not None else []
+    gpis = [file for file in (*(each.file for each in given), *tables) if is_gpi(file)]
+    given = [each for each in given if each.file not in gpis]
+    if not given:
+        raise FileError("A GPI file only names gene products. Give it together with its GPAD file.")
+    gpis = gpis or [gpi for each in given if (gpi := gpi_beside(each.file))]
+    name = " + ".join(each.name for each in given)
+
+    collector = _Collector(taxonomy, chosen)
+    for each in given:
+        with task(f"Reading {each.name}"):
+            collector.add(rows_of(each.file, collector.finder, format, columns), each)
+    chosen.check(collector.traits, name)
+    if not collector.concepts:
+        raise FileError(_why_nothing(name, taxonomy, collector.report(0)))
+
+    for gpi in gpis:
+        collector.names = named_by_gpi(collector.names, gpi)
+        collector.readings.append(f"names from {gpi.short_name}")
+    entities, concepts = collector.entities(specific)
+    for table in tables:
+        if table not in gpis:
+            entities, reading = with_aliases(entities, table, alias_columns)
+            collector.readings.append(reading)
+    report = replace(collector.report(len(concepts)), case_twins=case_twins(entities.ids))
+    if mappings := [each.file.value for each in given if isinstance(each.file.value, Mapping)]:
+        entities = replace(entities, weights=_weights(mappings, entities, taxonomy))
+        if report.unresolved and len(mappings) == len(given):
             message = f"{taxonomy.title} has no concept for {some(report.unresolved)}: dropped."
             warnings.warn(message, stacklevel=2)
-    rows = np.bincount(collector.concepts, minlength=len(taxonomy.index.ids))
-    taxa = sorted(collector.taxa)
     return Annotations(
-        taxonomy, entities, name, report=report, filters=chosen.active, taxa=taxa, rows=rows
+        taxonomy,
+        entities,
+        name,
+        report=report,
+        filters=chosen.active | ({"specific": True} if collector.is_cut else {}),
+        taxa=sorted(collector.taxa),
+        rows=np.bincount(concepts, minlength=len(taxonomy.resolver.inside)),
     )
 
 
-def _rows(source: Source, taxonomy: Taxonomy, format: str | None) -> Iterable[Row]:
-    if isinstance(source.value, Mapping):
-        return mapping_rows(source.value)
-    if source.path is None and not hasattr(source.value, "itertuples"):
-        raise OntosimError(f"Expected a path, a mapping or a DataFrame, not a {source.name}.")
-    if source.is_file and not source.head.strip():
-        raise FileError(f"{source.name} is empty.")
-    readers = {**READERS, "table": table_rows}
-    format = (format or format_of(source)).lower()
-    if format not in readers:
-        raise unknown_name("annotation format", format, readers)
-    return readers[format](source, taxonomy)
+class _Given(NamedTuple):
+    """One source, and how results name it."""
+
+    file: Source
+    name: str
+    is_embedded: bool = False
+
+
+def _several(given: object) -> Sequence[object]:
+    """A list of sources, as opposed to one source that is a list of rows."""
+    if isinstance(given, list | tuple) and given:
+        first = given[0]
+        is_record = isinstance(first, dict) and all(
+            isinstance(row, dict) and row.keys() == first.keys() for row in given
+        )
+        if isinstance(first, str | os.PathLike | Source) or hasattr(first, "keys"):
+            return [given] if is_record and len(given) > 1 else given
+    return [given]
+
+
+def _named(given: object) -> _Given:
+    if isinstance(given, str) and given.lower() in data.ANNOTATIONS:
+        path, name = data.ANNOTATIONS[given.lower()]
+        return _Given(Source(path), name, is_embedded=True)
+    file = Source.of((downloaded(given) or given) if isinstance(given, str) else given)
+    return _Given(file, file.short_name)
 
 
 class _Collector:
     """Judges each distinct term and each distinct set of traits once, however many rows it has."""
 
-    def __init__(self, taxonomy: Taxonomy, filters: Filters, name: str) -> None:
-        self._taxonomy, self._filters, self._name = taxonomy, filters, name
-        self._numbers: dict[tuple[str, str, str], int] = {}
-        self._exact = taxonomy.index.number
+    def __init__(self, taxonomy: Taxonomy, filters: Filters) -> None:
+        self._taxonomy, self._filters = taxonomy, filters
+        self.finder = TermFinder(taxonomy)
+        self.names: list[Names] = []
         self._owners, self.concepts = array("i"), array("i")
-        self._fates: Counter[tuple[bool, str]] = Counter()
+        self._remapped: Counter[str] = Counter()
+        self._dropped: Counter[str] = Counter()
         self._unresolved: set[str] = set()
+        self._parts: list[tuple[slice, bool | None]] = []
+        self._all_embedded = True
+        self.readings: list[str] = []
         self.taxa: set[str] = set()
-        self.evidence: set[str] = set()
+        self.traits: set[Traits] = set()
+        self.is_cut = False
 
-    def add(self, rows: Iterable[Row]) -> None:
-        judge_traits, judge_term = cache(self._judge_traits), cache(self._judge_term)
-        numbers, last = self._numbers, None
-        for key, term, traits in rows:
-            reason = judge_traits(traits)
-            if key != last and reason not in FOREIGN:
-                entity, last = numbers.setdefault(key, len(numbers)), key
+    def add(self, rows: AnnotationRows, given: _Given) -> None:
+        judge_traits = cache(lambda traits: self._judge_traits(traits, given.name))
+        judge_term = cache(self._judge_term)
+
+        @lru_cache(2**14)
+        def reason_of(cells: Cells) -> str | None:
+            return judge_traits(rows.traits(cells))
+
+        @lru_cache(2**15)
+        def fates_of(cell: str) -> list[tuple[int, str]]:
+            if len(cell) > 200:
+                fates_of.cache_clear()  # Long lists seldom recur, and would fill the memory.
+            return [judge_term(term) for term in rows.terms(cell)] or [(-1, "no term")]
+
+        @cache
+        def number_of(cells: Cells) -> int:
+            if not (names := rows.names(cells)).id:
+                return -1
+            self.names.append(names)
+            return len(self.names) - 1
+
+        start, owners, concepts = len(self.concepts), self._owners, self.concepts
+        for entity, cell, traits in rows:
+            reason = reason_of(traits)
+            if reason not in FOREIGN and (owner := number_of(entity)) < 0:
+                reason = "no entity"
             if reason:
-                self._fates[False, reason] += 1
-            elif term:
-                concept, how = judge_term(term)
+                self._dropped[reason] += 1 if len(cell) < 16 else len(rows.terms(cell)) or 1
+                continue
+            for concept, how in fates_of(cell):
                 if concept >= 0:
-                    self._owners.append(entity)
-                    self.concepts.append(concept)
+                    owners.append(owner)
+                    concepts.append(concept)
                 if how:
-                    self._fates[concept >= 0, how] += 1
+                    (self._remapped if concept >= 0 else self._dropped)[how] += 1
+        lists_ancestors = False if given.is_embedded else rows.lists_ancestors
+        self._parts.append((slice(start, len(concepts)), lists_ancestors))
+        self._all_embedded &= given.is_embedded
+        if rows.reading and not given.is_embedded:
+            self.readings.append(rows.reading)
 
-    def _judge_traits(self, traits: Traits) -> str | None:
-        reason = self._filters.reason(traits, self._name)
-        self.evidence.add(traits[1])
-        if not reason and (taxon := taxon_number(traits[3])):
+    def _judge_traits(self, traits: Traits, source: str) -> str | None:
+        reason = self._filters.reason(traits, source)
+        self.traits.add(traits)
+        if not reason and (taxon := taxon_number(traits.taxon)):
             self.taxa.add(taxon)
         return reason
 
     def _judge_term(self, term: str) -> tuple[int, str]:
         """The concept and how it was remapped, or -1 and why the row is dropped."""
-        exact = self._exact.get(term)
-        concepts, how = self._taxonomy.resolver.find(term) if exact is None else ([exact], "id")
+        resolver = self._taxonomy.resolver
+        exact = resolver.by_id.get(term)
+        concepts, how = resolver.find(term) if exact is None else ([exact], "id")
         if len(concepts) != 1:
             self._unresolved.add(term.strip())
-            return -1, "ambiguous id" if concepts else OBSOLETE if how == "obsolete" else UNKNOWN
-        if not self._taxonomy.inside[concepts[0]]:
+            if concepts or how == "obsolete":
+                return -1, "ambiguous id" if concepts else _OBSOLETE
+            return -1, "other vocabulary" if self.finder.is_foreign(term) else _UNKNOWN
+        if not resolver.inside[concepts[0]]:
             return -1, "other namespace"
-        return concepts[0], _REMAPPED.get(how, "")
+        # An alias is outdated only among ids of one form. A notation is as good as an id.
+        is_outdated = how == "replaced" or self.finder.is_own_id(term.strip())
+        return concepts[0], _REMAPPED.get(how, "") if is_outdated else ""
 
-    def report(self) -> Report:
-        fates = sorted(self._fates.items(), key=lambda item: (-item[1], item[0]))
+    def entities(self, specific: bool | None) -> tuple[Entities, Array]:
+        """The entities with their concepts, and the concept of each row that is kept."""
+        entities, places = name_entities(self.names, several_sources=len(self._parts) > 1)
+        owners = np.array(places, np.int32)[np.frombuffer(self._owners, np.int32)]
+        concepts, count = np.frombuffer(self.concepts, np.int32), len(entities.ids)
+        is_kept = np.ones(len(concepts), bool)
+        for part, is_listed in self._parts if specific is None else [(slice(None), specific)]:
+            if is_listed is not False:
+                own = Ragged.of_pairs(owners[part], concepts[part], count)
+                if is_listed or ancestors.lists_ancestors(own, self._taxonomy):
+                    implied = ancestors.are_implied(owners[part], concepts[part], own, self._taxonomy)
+                    is_kept[part], self.is_cut = ~implied, True
+        self._dropped["above a more specific term"] += len(concepts) - int(is_kept.sum())
+        members = Ragged.of_pairs(owners[is_kept], concepts[is_kept], count)
+        return replace(entities, members=members), concepts[is_kept]
+
+    def report(self, kept: int) -> Report:
+        def by_count(counts: Counter[str]) -> dict[str, int]:
+            return dict(sorted((+counts).items(), key=lambda item: (-item[1], item[0])))
+
         return Report(
-            kept=len(self.concepts),
-            remapped={how: count for (kept, how), count in fates if kept},
-            dropped={why: count for (kept, why), count in fates if not kept},
-            unresolved=tuple(sorted(self._unresolved)),
+            kept,
+            by_count(self._remapped),
+            by_count(self._dropped),
+            tuple(sorted(self._unresolved)),
+            "; ".join(self.readings),
+            self._different_releases(kept + self._dropped.total()),
         )
 
-    def entities(self) -> Entities:
-        """An id keeps its database's prefix only where two databases use it."""
-        keys = [tuple(part.strip() for part in key) for key in self._numbers]
-        users = Counter(id for _, id in {key[:2] for key in keys})
-        own = [f"{database}:{id}" if users[id] > 1 else id for database, id, _ in keys]
-        ids = sorted(set(own))
-        place = {id: at for at, id in enumerate(ids)}
-        labels, names = [""] * len(ids), []
-        for id, (database, bare, symbol) in zip(own, keys, strict=True):
-            labels[place[id]] = labels[place[id]] or symbol
-            others = {symbol, bare, database and f"{database}:{bare}"} - {"", "-", id}
-            names += [(name, place[id]) for name in sorted(others)]
-        owners = np.array([place[id] for id in own], np.int32)[np.array(self._owners, np.int32)]
-        members = Ragged.of_pairs(owners, np.array(self.concepts, np.int32), len(ids))
-        return Entities(ids, members, labels, names)
+    def _different_releases(self, rows: int) -> bool:
+        """Well-formed ids are unknown, or many are outdated and the user could get newer ones."""
+        knows = self._taxonomy.resolver.knows
+        if any(self.finder.is_own_id(term) and not knows(term) for term in self._unresolved):
+            return True
+        stale = self._remapped.total() + self._dropped[_OBSOLETE]
+        return stale > _STALE_SHARE * rows and not self._all_embedded
 
 
 def _weights(
-    mapping: Mapping[Any, Any], entities: Entities, taxonomy: Taxonomy
+    mappings: Sequence[Mapping[object, object]], entities: Entities, taxonomy: Taxonomy
 ) -> dict[int, dict[int, float]]:
-    place = {id: at for at, id in enumerate(entities.ids)}
-    return {
-        place[text_of(entity).strip()]: {
-            number: weight_of(terms, term)
-            for term in terms
-            if (number := taxonomy.resolver.number(term)) >= 0 and weight_of(terms, term)
-        }
-        for entity, terms in mapping.items()
-        if isinstance(terms, Mapping)
-    }
+    index, weights = NameIndex(entities), {}
+    for entity, terms in (item for mapping in mappings for item in mapping.items()):
+        for place in index.find(name_of(entity)) if isinstance(terms, Mapping) else ():
+            assert isinstance(terms, Mapping)
+            numbers = {term: taxonomy.resolver.number(term) for term in terms}
+            weights[place] = {
+                number: weight
+                for term, number in numbers.items()
+                if number >= 0 and (weight := weight_of(terms, term))
+            }
+    return weights
 
 
 def _why_nothing(name: str, taxonomy: Taxonomy, report: Report) -> str:
-    if not report.rows:
-        return f"{name} holds no annotations."
+    if report.dropped.keys() <= {"no term"}:
+        return f"{name} holds no annotations" + f" ({report.reading})" * bool(report.reading) + "."
     reasons = ", ".join(f"{count:,} {reason}" for reason, count in report.dropped.items())
-    if report.unresolved:
+    if report.unresolved and "other namespace" not in report.dropped:
         advice = f"Its ids, such as {some(report.unresolved, 3)}, seem to be of another ontology."
     else:
         advice = "Loosen the filters, or choose another namespace."

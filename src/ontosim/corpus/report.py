@@ -5,35 +5,47 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-UNKNOWN, OBSOLETE = "unknown id", "obsolete id"
-_STALE_SHARE = 0.005
+from ontosim.errors import some
 
 
 @dataclass(frozen=True)
 class Report:
-    """Counts of rows. Those ``remapped`` are among the ``kept``."""
+    """An account of the rows of a source. A row with several terms counts once for each.
+
+    Attributes:
+        kept: How many rows became annotations.
+        remapped: How many of those named their concept by an outdated id, by kind of id.
+        dropped: How many did not, by reason.
+        unresolved: The unknown and obsolete ids of dropped rows.
+        reading: The layout, columns and encoding that were chosen.
+        different_releases: Whether the ids suggest that the ontology is of another date.
+        case_twins: The groups of entities whose ids differ only in letter case.
+    """
 
     kept: int = 0
     remapped: Mapping[str, int] = field(default_factory=dict)
     dropped: Mapping[str, int] = field(default_factory=dict)
     unresolved: tuple[str, ...] = ()
-    """The unknown and obsolete ids of dropped rows."""
+    reading: str = ""
+    different_releases: bool = False
+    case_twins: tuple[tuple[str, ...], ...] = ()
 
     @property
     def rows(self) -> int:
+        """All rows, kept or dropped."""
         return self.kept + sum(self.dropped.values())
 
-    @property
-    def different_releases(self) -> bool:
-        """Whether any id is unknown, or more than one row in 200 has an outdated one."""
-        stale = sum(self.remapped.values()) + self.dropped.get(OBSOLETE, 0)
-        return UNKNOWN in self.dropped or stale > _STALE_SHARE * self.rows
-
     def __str__(self) -> str:
-        parts = [f"{self.kept:,} of {self.rows:,} rows kept"]
+        parts = [self.reading] if self.reading else []
+        parts.append(f"{self.kept:,} of {self.rows:,} rows kept")
         for what, counts in (("remapped", self.remapped), ("dropped", self.dropped)):
             if counts:
                 reasons = ", ".join(f"{count:,} {reason}" for reason, count in counts.items())
                 parts.append(f"{sum(counts.values()):,} {what} ({reasons})")
-        warning = " The annotations and the ontology look like different releases."
-        return "; ".join(parts) + "." + (warning if self.different_releases else "")
+        text = "; ".join(parts) + "."
+        if self.case_twins:
+            twins = some(map(" and ".join, self.case_twins), 3)
+            text += f" Entities that differ only in letter case are kept apart: {twins}."
+        if self.different_releases:
+            text += " The annotations and the ontology look like different releases."
+        return text

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import re
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 from ontosim.io.cells import heading, is_missing, looks_like_id
 from ontosim.taxonomy.base import Taxonomy
 
-_ID_IN_TEXT = re.compile(r"(?<![A-Za-z\d])([A-Za-z]{2,20})([:_.] ?)(\d{4,}+)(?![A-Za-z\d])")
+_ID_IN_TEXT = re.compile(
+    r"(?<![A-Za-z\d])([A-Za-z]{2,20})(?:: ?(\d[A-Za-z\d]*+)|[_.](\d{5,}+)(?![A-Za-z\d]))"
+)
+_LONGEST_NAME = 400
 _MSIGDB = re.compile(r"(?:.*__)?(?:GO(BP|MF|CC)?|HP)_([A-Za-z\d_]+)")
 _NAMESPACES = {"BP": "biological_process", "MF": "molecular_function", "CC": "cellular_component"}
 _LIST_MARKS = " \t[](){}'\""
@@ -21,7 +24,7 @@ class TermFinder:
 
     def __init__(self, taxonomy: Taxonomy) -> None:
         self._taxonomy = taxonomy
-        self._knows = cache(taxonomy.resolver.knows)
+        self._knows = lru_cache(2**16)(taxonomy.resolver.knows)
         self._is_own_prefix = cache(self._has_prefix)
 
     def meaning(self, text: str) -> str | bool:
@@ -40,21 +43,40 @@ class TermFinder:
 
         With ``numbers``, ``6915`` is an id that lost its prefix and zeros. ``0006915`` always is.
         """
-        if ids := self._ids_in(cell):
-            return ids
-        if self._knows(cell):
+        if len(cell) < _LONGEST_NAME and self._knows(cell):
             return [cell]
-        pieces = (piece.strip() for piece in re.split("[;|`\n]", cell))
-        terms = (term for piece in pieces for term in self._in_piece(piece))
+        terms = []
+        for part in re.split("[;\n]", cell):
+            ids = self._ids_in(part)
+            pieces = [part] if ids else re.split("[|`]", part)
+            terms += [term for piece in pieces for term in self._in_piece(piece.strip(), ids)]
         return [self._spelt_out(term, numbers) for term in terms if not is_missing(term)]
 
-    def _ids_in(self, cell: str) -> list[str]:
-        """The ids of this taxonomy's own prefixes, if the rest is only their decoration."""
-        found = [match for match in _ID_IN_TEXT.findall(cell) if self._is_own_prefix(match[0])]
-        ids = [f"{prefix}:{number}" for prefix, _, number in found]
-        if len(ids) == 1 and len(cell) <= len(ids[0]) + 1:
-            return [cell] if self._knows(cell) else ids
-        return ids
+    def term(self, *cells: str, numbers: bool = False) -> str:
+        """The one term that some cells name together. An id in any of them beats a name."""
+        if ids := [id for cell in cells for id in self._ids_in(cell)]:
+            return cells[0] if self.is_id(cells[0]) else ids[0]
+        names = (self._spelt_out(cell, numbers) for cell in cells[:1] if cell)
+        return next(names, "")
+
+    def _ids_in(self, text: str) -> list[str]:
+        """The ids with the taxonomy's own prefixes, amid any decoration."""
+        found = _ID_IN_TEXT.findall(text)
+        return [f"{prefix}:{a or b}" for prefix, a, b in found if self._is_own_prefix(prefix)]
+
+    def is_own_id(self, term: str) -> bool:
+        """Whether the term has the form of the taxonomy's ids, although it may be none of them."""
+        prefix, _, number = term.replace("_", ":").partition(":")
+        return number.isdecimal() and self._prefixes.get(prefix.upper()) == len(number)
+
+    def is_foreign(self, term: str) -> bool:
+        """Whether the term is an id of another vocabulary, such as ``EC:2.7.11.1``."""
+        match = re.match(r"([A-Za-z][\w.-]{0,20}?)[:_-]?\d[\d.-]*+(?![^\s~:])", term)
+        return bool(match and self._prefixes and not self._has_prefix(match[1]))
+
+    def is_prefix_in(self, name: str) -> bool:
+        """Whether a heading such as ``GO-ID`` says what the numbers under it are."""
+        return any(heading(name).startswith(prefix.lower()) for prefix in self._prefixes)
 
     def _has_prefix(self, prefix: str) -> bool:
         return prefix.upper() in self._prefixes
@@ -67,27 +89,35 @@ class TermFinder:
         matches = (re.fullmatch(r"([A-Za-z]+):(\d{4,})", id) for id in some_ids)
         return {match[1].upper(): len(match[2]) for match in matches if match}
 
-    def _in_piece(self, piece: str) -> list[str]:
+    def _in_piece(self, piece: str, ids: list[str]) -> list[str]:
         """A label may itself have commas and spaces in it."""
-        if self._knows(piece):
+        if ids and piece.count(":") <= len(ids):
+            return ids
+        if len(piece) < _LONGEST_NAME and self._knows(piece):
             return [piece]
-        words = [word.strip(_LIST_MARKS) for word in re.split(r"[,\s]+", piece)]
+        words = [word.strip(_LIST_MARKS) for word in re.split(r"[,|\s]+", piece)]
         words = [word for word in words if word]
-        if all(looks_like_id(word) or word.isdecimal() or self._is_id(word) for word in words):
+        if all(looks_like_id(word) or word.isdecimal() or self.is_id(word) for word in words):
             return words
+        if ids:
+            return ids
         if labelled := re.search(r"[\[(](\w+:\w+)[\])]$", piece[-100:]):
             return [labelled[1]]
         parts = [part.strip(" []'\"") for part in piece.split(",")]
         return parts if any(map(self._knows, parts)) else [piece]
 
-    def _is_id(self, word: str) -> bool:
+    def has_id(self, cell: str) -> bool:
+        """Whether the cell is an id of the taxonomy, or has one in it."""
+        return bool(self._ids_in(cell)) or (looks_like_id(cell) and self.is_id(cell))
+
+    def is_id(self, word: str) -> bool:
         return bool(self._taxonomy.resolver.find(word, labels=False).concepts)
 
     def _spelt_out(self, term: str, numbers: bool) -> str:
         """The id for a bare number or for MSigDB's form of a label. Other terms stay."""
-        if term.isdecimal() and len(self._prefixes) == 1 and not self._is_id(term):
+        if term.isdecimal() and len(self._prefixes) == 1 and not self.is_id(term):
             ((prefix, digits),) = self._prefixes.items()
-            if numbers or (len(term) == digits and term.startswith("0")):
+            if numbers or len(term) == digits:
                 return f"{prefix}:{term.zfill(digits)}"
         elif (match := _MSIGDB.fullmatch(term)) and not self._knows(term):
             ids = self._by_letters.get(heading(match[2]), [])

@@ -28,6 +28,15 @@ def is_missing(cell: str) -> bool:
     return cell.lower() in _MISSING
 
 
+def is_yes(cell: str) -> bool | None:
+    """Whether the cell says yes or no. An empty one says no, and any other gives None."""
+    word = cell.lower().removesuffix(".0")
+    if word in ("1", "yes", "y", "true", "t", "x", "wahr", "vrai", "ja"):
+        return True
+    is_no = word in ("0", "no", "n", "false", "f", "falsch", "faux", "nein") or is_missing(cell)
+    return False if is_no else None
+
+
 def _plain(cell: str) -> str:
     cell = re.sub(rf"(?<=\d){_SPACES.pattern}(?=\d{{3}}\b)", "", cell).replace("\u2212", "-")
     return _WORDS.get(cell.lower(), cell)

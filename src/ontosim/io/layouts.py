@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
-from ontosim.io.preamble import COMMENT_MARKS, uncommented
 from ontosim.io.roles import Places, Role, find_headings
 from ontosim.io.rows import Row
 from ontosim.io.source import Source
@@ -22,39 +22,48 @@ class Layout:
         headings: It has a header with all of these, separated by commas. ``*`` is any text.
         columns: For each role, the column's number from 1, or its possible headings, the best
             first. A role that takes several columns takes all of them.
-        shape: Or it has no header, and its first row matches this pattern, joined by tabs.
-        preamble: Or a line at its top matches this pattern.
+        shape: Or it has no header, and one of its first rows, joined by tabs, starts like this.
+        order: The headings that its first columns would have, where the header is cut off.
+        preamble: Or a line at its top starts like this.
         suffixes: Or its name ends in one of these.
         format: The value of ``format=`` that forces it.
-        comments: Every row that starts with one of these is a comment.
-        width: A row with fewer cells is damaged.
+        width: It has a specification, by which a row with fewer cells is damaged.
+        lists: For some roles, what separates the items in a cell, if it is not the usual.
+        prefix: The database of its entities, if no column states it.
+        ancestors: Whether it lists the ancestors of each term, if that is known.
+        one_sided: It tests only for enrichment, so that no column gives a direction.
+        note: What else the manual says of it.
     """
 
     name: str
     kind: str
     headings: str = ""
-    columns: Mapping[str, str | int] = field(default_factory=dict)
+    columns: Mapping[str, str | int | tuple[int, ...]] = field(default_factory=dict)
     shape: str = ""
+    order: str = ""
     preamble: str = ""
     suffixes: tuple[str, ...] = ()
     format: str = ""
-    comments: tuple[str, ...] = ()
     width: int = 0
+    lists: Mapping[str, str] = field(default_factory=dict)
+    prefix: str = ""
+    ancestors: bool | None = None
+    one_sided: bool = False
+    note: str = ""
 
-    def header_in(self, rows: list[Row]) -> int | None:
-        """Which of the rows is this layout's header, if any."""
+    def is_header(self, cells: list[str]) -> bool:
+        """Whether the cells are this layout's header."""
         wanted = self.headings.split(", ")
-        for at, row in enumerate(rows if self.headings else []):
-            if all(find_headings([name], uncommented(row)) for name in wanted):
-                return at
-        return None
+        is_possible = bool(self.headings) and len(cells) >= len(wanted)
+        return is_possible and all(find_headings([name], cells) for name in wanted)
 
-    def is_headless(self, source: Source, rows: list[Row]) -> bool:
-        """Whether the rows are of this layout, and have no header."""
-        first = next((row for row in rows if not row.cells[0].startswith(COMMENT_MARKS)), rows[0])
-        if self.shape and not re.match(self.shape, "\t".join(first.cells)[:2000]):
-            return False
-        return bool(self.shape)
+    def has_rows(self, source: Source, rows: list[Row]) -> bool:
+        """Whether these first rows of data are of this layout, by other signs than a header."""
+        if self.shape and any(re.match(self.shape, "\t".join(r.cells)[:2000]) for r in rows):
+            return True
+        is_cut = any(len(row.cells) > self.width // 3 + 1 for row in rows)
+        announced = self.preamble and re.search(f'^"?{self.preamble}', source.head, re.M | re.I)
+        return is_cut and (bool(announced) or source.suffix in self.suffixes)
 
     def places(self, roles: Sequence[Role], header: list[str], taken: Places) -> Places:
         """The columns of the roles that are not yet taken."""
@@ -62,17 +71,305 @@ class Layout:
         used = {place for own in taken.values() for place in own}
         for role in roles:
             wanted = self.columns.get(role.name)
-            if isinstance(wanted, int):
-                found = [wanted - 1]
+            if isinstance(wanted, str):
+                found = find_headings(wanted.split(", "), header)
             else:
-                found = find_headings(wanted.split(", "), header) if wanted else []
+                found = [n - 1 for n in ([wanted] if isinstance(wanted, int) else wanted or ())]
             if found := [place for place in found if place not in used]:
                 places[role.name] = sorted(found) if role.several else found[:1]
         return places
 
 
-LAYOUTS: list[Layout] = []
+_annotations = partial(Layout, kind="annotations")
+_names = partial(Layout, kind="names", format="gpi")
+_enrichment = partial(Layout, kind="enrichment")
+_CELL = r"[^\t]*\t"
+_NUMBER = r"[\d.,eE+-]+\t"
+
+LAYOUTS = [
+    _annotations(
+        "the embedded yeast",
+        headings="prefix, entity, symbol, synonyms, term, evidence",
+        columns={"entity": "entity", "term": "term", "database": "prefix", "prefix": "prefix"},
+        lists={"synonyms": "|"},
+    ),
+    _annotations(
+        "GAF",
+        shape=rf"({_CELL}){{12}}(?i:(ncbi)?taxon):",
+        preamble=r"!\s*gaf-version",
+        suffixes=(".gaf",),
+        format="gaf",
+        width=15,
+        columns={"prefix": 1, "entity": 2, "symbol": 3, "qualifier": 4, "term": 5, "evidence": 7}
+        | {"aspect": 9, "synonyms": (11, 17), "taxon": 13, "database": 1, "assigned_by": 15},
+        lists={"synonyms": "|"},
+        ancestors=False,
+        note="versions 1.0 to 2.2; also by symbol, and by the names in columns 11 and 17",
+    ),
+    _annotations(
+        "GPAD 2",
+        shape=rf"[^\t:]+:({_CELL}){{5}}ECO:",
+        preamble=r"!\s*gpad?-version:\s*2",
+        format="gpad",
+        width=10,
+        columns={"entity": 1, "database": 1, "negated": 2, "qualifier": 3, "term": 4}
+        | {"evidence": (6, 12), "assigned_by": 10},
+        ancestors=False,
+        note="an isoform belongs to its gene product; a GPI file adds the symbols",
+    ),
+    _annotations(
+        "GPAD 1",
+        shape=rf"({_CELL}){{3}}\w+:\d+\t{_CELL}ECO:",
+        preamble=r"!\s*gpad?-version",
+        suffixes=(".gpad", ".gpa"),
+        format="gpad",
+        width=10,
+        columns={"prefix": 1, "database": 1, "entity": 2, "qualifier": 3, "term": 4}
+        | {"evidence": (6, 12), "assigned_by": 10},
+        ancestors=False,
+        note="as GPAD 2",
+    ),
+    _annotations(
+        "gene2go",
+        headings="tax id, GeneID, GO ID, Evidence, Qualifier",
+        shape=r"\d+\t\d+\tGO:\d+\t[A-Z-]+\t",
+        format="gene2go",
+        width=5,
+        columns={"entity": "GeneID", "term": "GO ID", "aspect": "Category"},
+        order="tax id, GeneID, GO ID, Evidence, Qualifier, GO term, PubMed, Category",
+        prefix="NCBIGene",
+        ancestors=False,
+        note="with its header or without; choose a `taxon`",
+    ),
+    _annotations(
+        "HPOA",
+        headings="database id, disease name, qualifier, hpo id, evidence, frequency",
+        format="hpoa",
+        width=4,
+        columns={"entity": "database id", "database": "database id", "symbol": "disease name"}
+        | {"term": "hpo id"},
+        ancestors=False,
+        note='`database="OMIM"` keeps that source\'s diseases, and `aspect="P"` the phenotypes',
+    ),
+    _annotations(
+        "HPO genes_to_phenotype",
+        headings="ncbi gene id, gene symbol, hpo id, frequency, disease id",
+        format="genes_to_phenotype",
+        width=3,
+        columns={"entity": "ncbi gene id", "symbol": "gene symbol", "term": "hpo id"}
+        | {"database": "disease id"},
+        prefix="NCBIGene",
+        ancestors=False,
+        note="`database` is that of the disease",
+    ),
+    _annotations(
+        "HPO phenotype_to_genes",
+        headings="hpo id, hpo name, ncbi gene id, gene symbol, disease id",
+        columns={"entity": "ncbi gene id", "symbol": "gene symbol", "term": "hpo id"}
+        | {"database": "disease id"},
+        prefix="NCBIGene",
+        ancestors=True,
+    ),
+    _annotations(
+        "eggNOG-mapper",
+        headings="query*, seed*ortholog, GO*",
+        shape=rf"{_CELL}\d+\.[^\t]+\t{_NUMBER}{_NUMBER}({_CELL}){{5}}",
+        columns={"entity": "query, query name", "term": "GOs, GO terms"}
+        | {"symbol": "Preferred name, predicted gene name"},
+        order="query",
+        ancestors=True,
+        note="versions 1 and 2, with the header or without",
+    ),
+    _annotations(
+        "InterProScan",
+        shape=rf"{_CELL}[\w.+]+\t\d+\t({_CELL}){{3}}\d+\t\d+\t{_CELL}(T|TRUE|True|\?)\t",
+        columns={"entity": 1, "term": 14},
+        ancestors=False,
+        note="TSV, from a run with `-goterms`",
+    ),
+    _annotations(
+        "Blast2GO table",
+        headings="Seq*Name, *GO*s*, *Length",
+        columns={"entity": "Seq*Name", "term": "GO IDs*, GOs, GO Accession*, InterPro GO IDs"},
+        note="OmicsBox too; InterPro's terms are included",
+    ),
+    _annotations("Blast2GO .annot", suffixes=(".annot",), columns={"entity": 1, "term": 2}),
+    _annotations(
+        "PANNZER2",
+        headings="qpid, *id, desc",
+        columns={"entity": "qpid", "term": "goid, id"},
+        note="`GO.out` or `anno.out`; every prediction counts, whatever its PPV",
+    ),
+    _annotations(
+        "Trinotate",
+        headings="gene id, transcript id, gene ontology*",
+        columns={"entity": "gene id", "term": "gene ontology*", "synonyms": "transcript id"},
+        note="all GO columns together",
+    ),
+    _annotations(
+        "UniProt",
+        headings="Entry, Gene Ontology*",
+        columns={"entity": "Entry", "term": "Gene Ontology*", "taxon": "Organism ID"}
+        | {"symbol": "Gene Names primary, Gene Names", "qualifier": "Qualifier"}
+        | {"synonyms": "Gene Names*, Entry Name, From, yourlist*"},
+        lists={"symbol": " ", "synonyms": " ;,"},
+        prefix="UniProtKB",
+        note="also by gene name and entry name",
+    ),
+    _annotations(
+        "BioMart",
+        headings="* stable ID, GO term accession",
+        columns={"entity": "Gene stable ID, Transcript stable ID, Protein stable ID"}
+        | {"term": "GO term accession"},
+    ),
+    _annotations(
+        "biomaRt",
+        headings="ensembl * id, go id",
+        columns={"entity": "ensembl gene id, ensembl transcript id, ensembl peptide id"}
+        | {"term": "go id"},
+    ),
+    _annotations(
+        "QuickGO",
+        headings="GENE PRODUCT DB, GENE PRODUCT ID, GO TERM",
+        columns={"prefix": "GENE PRODUCT DB", "database": "GENE PRODUCT DB"}
+        | {"entity": "GENE PRODUCT ID", "term": "GO TERM", "evidence": "GO EVIDENCE CODE, ECO ID"},
+        ancestors=False,
+    ),
+    _enrichment(
+        "ontosim enrich",
+        headings="id, label, count, expected, p value, adjusted p value",
+        columns={"term": "id", "p_value": "adjusted p value", "condition": "condition"},
+        one_sided=True,
+    ),
+    _enrichment(
+        "clusterProfiler",
+        headings="ID, Description, pvalue, p.adjust",
+        columns={"term": "ID", "p_value": "p.adjust", "condition": "Cluster, .id"},
+        note="also GSEA results, and `compareCluster` with its conditions",
+    ),
+    _enrichment(
+        "g:Profiler",
+        headings="source, term name, term id, adjusted p value*",
+        columns={"term": "term id", "condition": "query"},
+        note="its adjusted p-value, for each query",
+    ),
+    _enrichment(
+        "gprofiler2",
+        headings="source, p value, term size, query size",
+        columns={"term": "term id, native", "p_value": "p value", "condition": "query"},
+        note="R and Python; this p-value is adjusted",
+    ),
+    _enrichment(
+        "DAVID",
+        headings="Category, Term, Count, P*Value, Benjamini",
+        columns={"term": "Term", "p_value": "Benjamini"},
+        note="chart or clusters; its `FDR` was a percentage until 2021",
+    ),
+    _enrichment(
+        "PANTHER",
+        headings="*expected, *over under",
+        columns={"term": 1, "size": 2},
+        note="the FDR, else the p-value, for each list",
+    ),
+    _enrichment(
+        "GSEA",
+        headings="NAME, NES, NOM p-val, FDR q-val",
+        columns={"term": "Term, NAME", "p_value": "FDR q-val"},
+        note="GSEApy too",
+    ),
+    _enrichment(
+        "fgsea", headings="pathway, padj, NES", columns={"term": "pathway", "p_value": "padj"}
+    ),
+    _enrichment(
+        "Enrichr",
+        headings="Term, P-value, Adjusted P-value, Combined Score",
+        columns={"term": "Term", "p_value": "Adjusted P-value"},
+    ),
+    _enrichment(
+        "topGO",
+        headings="GO.ID, Annotated, Significant, Expected",
+        columns={"term": "GO.ID"},
+        note="an adjusted p-value, else the test by which the rows are sorted",
+    ),
+    _enrichment(
+        "goseq",
+        headings="category, over represented pvalue",
+        columns={"term": "category"},
+        note="the FDR if there is one, else `over_represented_pvalue`",
+    ),
+    _enrichment(
+        "goana",
+        headings="Term, Ont, N, P.*",
+        columns={"size": "N"},
+        note="`P.DE`, or `P.Up` and `P.Down` as two directions",
+    ),
+    _enrichment(
+        "goatools",
+        headings="GO, NS, p uncorrected",
+        columns={"term": "GO"},
+        note="`p_fdr_bh` if there is one",
+    ),
+    _enrichment(
+        "STRING",
+        headings="*ID, *description, false discovery rate",
+        columns={"term": "term ID, pathway ID", "p_value": "false discovery rate"},
+    ),
+    _enrichment(
+        "Metascape",
+        headings="Description, LogP, Log(q-value)",
+        columns={"term": "GO, Term", "p_value": "Log(q-value)", "condition": "GeneList"},
+        note="ten to that power",
+    ),
+    _enrichment(
+        "BiNGO",
+        headings="GO-ID, p-value, x, n",
+        columns={"term": "GO-ID", "p_value": "corr p-value", "size": "n"},
+    ),
+    _enrichment(
+        "agriGO",
+        headings="GO acc, term type, pvalue, FDR",
+        columns={"term": "GO acc", "p_value": "FDR"},
+    ),
+    _enrichment(
+        "ShinyGO",
+        headings="Enrichment FDR, *Genes*",
+        columns={"term": "Pathway, Pathways, Functional Category", "p_value": "Enrichment FDR"},
+    ),
+    _enrichment(
+        "WebGestalt",
+        headings="geneSet, pValue, FDR",
+        columns={"term": "geneSet", "p_value": "FDR"},
+    ),
+    _names(
+        "GPI 1.2",
+        shape=rf"({_CELL}){{6}}(?i:(ncbi)?taxon):",
+        columns={"prefix": 1, "entity": 2, "symbol": 3, "synonyms": (5, 9), "parent": 8},
+    ),
+    _names(
+        "GPI 1.1",
+        shape=rf"({_CELL}){{5}}taxon:",
+        columns={"entity": 1, "symbol": 2, "synonyms": (4, 8), "parent": 7},
+    ),
+    _names(
+        "GPI 2",
+        shape=rf"({_CELL}){{5}}NCBITaxon:",
+        columns={"entity": 1, "symbol": 2, "synonyms": (4, 10), "parent": (7, 8)},
+    ),
+    Layout(
+        "STRING aliases",
+        "aliases",
+        headings="string protein id, alias, source",
+        columns={"alias": "string protein id", "entity": "alias"},
+    ),
+    Layout(
+        "STRING proteins",
+        "aliases",
+        headings="*protein*id, preferred name",
+        columns={"alias": "*protein*id", "entity": "preferred name"},
+    ),
+]
 
 
-def layouts_of(kind: str) -> list[Layout]:
-    return [layout for layout in LAYOUTS if layout.kind == kind]
+def layouts_of(kind: str, format: str | None = None) -> list[Layout]:
+    """The layouts of one kind, in the order in which they are tried."""
+    return [each for each in LAYOUTS if each.kind == kind and format in (None, each.format)]

@@ -23,7 +23,7 @@ def uncommented(row: Row) -> list[str]:
     return [row.cells[0].lstrip("#! "), *row.cells[1:]]
 
 
-def _is_value(cell: str) -> bool:
+def is_value(cell: str) -> bool:
     """An id, even a mistyped one, or a number."""
     mistyped = " " not in cell and re.search(r"\d{5}", cell)
     return bool(mistyped) or looks_like_id(cell) or (is_number(cell) and not cell.isalpha())
@@ -148,10 +148,10 @@ class Preamble:
             place
             for place, cell in enumerate(row.cells)
             if not is_missing(cell)
-            and not _is_value(cell)
-            and (self._body.share(place, _is_value) > 0.9 or self._body.holds_ids(place))
+            and not is_value(cell)
+            and (self._body.share(place, is_value) > 0.9 or self._body.holds_ids(place))
         ]
-        has_values = any(map(_is_value, row.cells))
+        has_values = any(map(is_value, row.cells))
         if known or has_values:
             return len(unlike) > 1 and not any(map(looks_like_id, row.cells[:2])) and not known
         return bool(unlike)

@@ -12,7 +12,7 @@ from ontosim.arrays.strings import is_several
 from ontosim.errors import FileError, some, unknown_name
 from ontosim.io.cells import heading, is_number, looks_like_id
 from ontosim.io.layouts import Layout
-from ontosim.io.preamble import COMMENT_MARKS, SEARCHED, Preamble, uncommented
+from ontosim.io.preamble import COMMENT_MARKS, SEARCHED, Preamble, is_value, uncommented
 from ontosim.io.roles import Content, Places, Role, by_content, by_headings, by_position
 from ontosim.io.rows import Grid, Row, evenness, grids
 from ontosim.io.source import Source
@@ -29,7 +29,7 @@ class ColumnError(FileError):
 
 @dataclass(frozen=True)
 class Request:
-    """What a reader asks of a table. If ``forced``, the table has the first of the layouts."""
+    """What a reader asks of a table. If ``forced``, the table has one of the layouts."""
 
     roles: Sequence[Role]
     columns: Columns
@@ -107,7 +107,7 @@ class Reading:
         self.preamble = Preamble(self.sample, self.request.roles)
         at = self._find_header()
         if at is None:
-            start = 0 if self.layout else self.preamble.first_row()
+            start = self._first_row()
             above = self.sample[:start]
         else:
             start, above = at + 1, self.sample[:at]
@@ -121,21 +121,40 @@ class Reading:
         self._place_roles()
 
     def is_comment(self, row: Row) -> bool:
-        if self.layout and row.cells[0].startswith(self.layout.comments):
+        """In a format with a specification, every row that starts like a comment is one."""
+        if self.layout and self.layout.width and row.cells[0].startswith(COMMENT_MARKS):
             return True
         return self.preamble.is_comment(row)
 
+    def _first_row(self) -> int:
+        at = self.preamble.first_row()
+        while at + 1 < len(self.sample) and self.is_comment(self.sample[at]):
+            at += 1
+        return at
+
+    def _find_layout(self) -> int | None:
+        """Set the layout, if one fits, and return the row of its header, if it has one."""
+        layouts, first_rows = self.request.layouts, self.sample[:SEARCHED]
+        for at, row in enumerate(first_rows if layouts else []):
+            if not looks_like_id(row.cells[0]) and not is_number(row.cell(1)):
+                cells = uncommented(row)
+                self.layout = next((each for each in layouts if each.is_header(cells)), None)
+                if self.layout:
+                    return at
+        plain = [row for row in self.sample if not row.cells[0].startswith(COMMENT_MARKS)][:3]
+        self.layout = next((each for each in layouts if each.has_rows(self.source, plain)), None)
+        if self.request.forced and not self.layout:
+            self.layout = layouts[-1]
+        return None
+
     def _find_header(self) -> int | None:
-        """Which row is the header, if any. This also finds the layout."""
-        request, first_rows = self.request, self.sample[:SEARCHED]
-        for layout in request.layouts:
-            at = layout.header_in(first_rows)
-            if at is not None or layout.is_headless(self.source, first_rows):
-                self.layout = layout
-                return at
-        if request.forced:
-            self.layout = request.layouts[0]
-            return None
+        """Which row is the header, if any."""
+        request, at = self.request, self._find_layout()
+        if at is not None:
+            return at
+        if self.layout:  # Somebody may have put headings above a format that has none.
+            at = self._first_row()
+            return None if any(map(is_value, self.sample[at].cells)) else at
         if request.header is False:
             return None
         if not self.grid.has_header:
@@ -160,12 +179,13 @@ class Reading:
         roles, header, content = self.request.roles, self.header, self.content
         self._take("columns", self._chosen_places())
         if self.layout:
+            header = header or self.layout.order.split(", ")
             self._take("layout", self.layout.places(roles, header, self.places))
         self._take("heading", by_headings(roles, header, content, self.places))
         waiting = [role for role in self.request.wanted if role.name not in self.places]
         if not waiting or not content.rows:
             return
-        readings = by_content(roles, header, content, self.places)
+        readings = by_content(roles, self.header, content, self.places)
         if not readings and (only := by_position(roles, content, self.places)):
             readings = [only]
         if len(readings) != 1:

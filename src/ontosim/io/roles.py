@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import product
 from typing import TypeAlias
 
@@ -28,7 +28,7 @@ class Role:
     Args:
         name: What users write in ``columns=``. It is also a heading.
         headings: The headings that name it, the best first. Letter case, spaces and punctuation
-            do not count, and ``*`` stands for any text.
+            do not count, and ``*`` stands for any text. With None, no heading names it.
         accepts: Whether a cell can play the role. If it returns the id that the cell means, a
             column of ids and a column of their names are known to say the same.
         numeric: Its cells are numbers.
@@ -37,7 +37,7 @@ class Role:
     """
 
     name: str
-    headings: Sequence[Heading] = ()
+    headings: Sequence[Heading] | None = ()
     accepts: Callable[[str], object] | None = None
     numeric: bool = False
     optional: bool = False
@@ -50,7 +50,7 @@ class Role:
 
     def named_in(self, header: Sequence[str]) -> list[int]:
         """The places whose heading names the role, the best first."""
-        return find_headings([*self.headings, self.name], header)
+        return [] if self.headings is None else find_headings([*self.headings, self.name], header)
 
 
 @cache
@@ -58,9 +58,14 @@ def _pattern(wanted: str) -> re.Pattern[str]:
     return re.compile(".*".join(map(heading, wanted.split("*"))))
 
 
+@lru_cache(8)
+def _forms(header: tuple[str, ...]) -> list[tuple[int, str]]:
+    return [(at, heading(cell)) for at, cell in enumerate(header) if len(cell) < 200]
+
+
 def find_headings(wanted: Iterable[Heading], header: Sequence[str]) -> list[int]:
     """The places of the wanted headings, in the order in which they are wanted."""
-    forms = [(at, heading(cell)) for at, cell in enumerate(header) if len(cell) < 200]
+    forms = _forms(tuple(header))
     patterns = (_pattern(each) if isinstance(each, str) else each for each in wanted)
     found = (at for pattern in patterns for at, form in forms if form and pattern.fullmatch(form))
     return list(dict.fromkeys(found))
@@ -170,7 +175,7 @@ def _borne_out(role: Role, named: list[int], free: list[int], content: Content) 
     fitting = content.fitting(role, named)
     empty = [place for place in named if not content.cells(place)]
     if not fitting:
-        elsewhere = role.optional or any(content.fit(role, place) > 0.5 for place in free)
+        elsewhere = not role.optional and any(content.fit(role, place) > 0.5 for place in free)
         return empty if elsewhere else named
     if role.several:
         # One column may be sparse, or in another style than the rest.
@@ -190,6 +195,9 @@ def by_content(
         role.name: _options(role, free, header, content) for role in waiting if role.is_checked
     }
     checked = {place for own in options.values() for option in own for place in option}
+    for role in roles:
+        if role.optional and role.accepts and len(free) > len(waiting):
+            checked |= {place for place in free if content.fit(role, place) == 1}
     names = _names([place for place in free if place not in checked], content)
     unchecked = [role.name for role in waiting if not role.is_checked]
     spaceless = [at for at in names if content.share(at, lambda cell: " " in cell) < 0.5]

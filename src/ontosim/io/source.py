@@ -47,7 +47,7 @@ class Source:
     """
 
     def __init__(self, given: object) -> None:
-        is_path = isinstance(given, str | os.PathLike)
+        is_path = not self.is_value(given)
         self.path = Path(os.path.expanduser(given)) if is_path else None  # type: ignore[call-overload]
         self.value: Any = None if is_path else given
         self.encoding = "utf-8"
@@ -65,6 +65,11 @@ class Source:
             if not self.path.is_file() and not self.path.is_dir():
                 with self._errors(), self.path.open("rb") as pipe:
                     self._piped = self._drain(pipe)
+
+    @staticmethod
+    def is_value(given: object) -> bool:
+        """Whether something is an object in memory, and no file."""
+        return not isinstance(given, str | os.PathLike | Source)
 
     @classmethod
     def of(cls, given: object) -> Source:

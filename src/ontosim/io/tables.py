@@ -13,7 +13,7 @@ from functools import cached_property
 
 from ontosim.errors import FileError
 from ontosim.io.cells import parse_numbers
-from ontosim.io.layouts import Layout, layouts_of
+from ontosim.io.layouts import layouts_of
 from ontosim.io.preamble import uncommented
 from ontosim.io.progress import note
 from ontosim.io.recognition import ColumnError, Columns, Reading, Request, recognise
@@ -70,11 +70,13 @@ def find_table(
     columns: Columns | None = None,
     kind: str = "",
     header: bool | None = None,
-    layout: Layout | None = None,
+    format: str | None = None,
 ) -> Table:
-    """Like ``read_table``, but from the first rows alone, and in silence. ``layout`` forces one."""
-    layouts = [layout] if layout else layouts_of(kind)
-    request = Request(roles, columns or {}, layouts, header, forced=layout is not None)
+    """Like ``read_table``, but from the first rows alone, and in silence.
+
+    ``format`` insists on one of the layouts.
+    """
+    request = Request(roles, columns or {}, layouts_of(kind, format), header, forced=bool(format))
     return Table(recognise(Source.of(source), request))
 
 
@@ -106,6 +108,18 @@ class Table:
         """All columns of a role that may take several."""
         return self._reading.places.get(role, [])
 
+    def assign(self, role: str, places: list[int]) -> None:
+        """Give a role the columns that its reader has found out, or none."""
+        for by_role in (self.places, self._reading.places):
+            by_role.pop(role, None)
+        if places:
+            self.places[role], self._reading.places[role] = places[0], places
+
+    def drop(self, rows: set[int], reason: str) -> None:
+        """Take some of ``rows`` out, and count them."""
+        self.rows = [row for at, row in enumerate(self.rows) if at not in rows]
+        self.dropped[reason] += len(rows)
+
     @property
     def sample(self) -> list[Row]:
         """The first rows of data, by which the table was recognised."""
@@ -127,7 +141,7 @@ class Table:
                 if first_heading and [cell for cell in uncommented(row) if cell] == headings:
                     self.dropped["repeated header"] += 1
                 elif reading.is_comment(row):
-                    self.dropped["comment"] += bool(self.layout is None)
+                    self.dropped["comment"] += 1
                 else:
                     yield line, cells
 
@@ -175,7 +189,7 @@ class Table:
     def involved_choices(self) -> bool:
         """False for a plain list, of which there is nothing to tell."""
         is_plain = self.source.encoding == "utf-8" and not self.header
-        return not is_plain or self._reading.width > 1 or bool(self._reading.titles or self.dropped)
+        return not is_plain or self._reading.width > 1 or bool(self._reading.titles or +self.dropped)
 
     @property
     def reading(self) -> str:
@@ -189,7 +203,7 @@ class Table:
                 f"{role.name} from column {' and '.join(map(repr, map(reading.name_of, own)))}"
                 for role in reading.request.roles
                 if (own := self.places_of(role.name))
-                and not (self.layout and role.optional and not role.numeric)
+                and not (role.optional and self.found_by.get(role.name) == "layout" and not role.numeric)
             )
         )
         if self.source.encoding != "utf-8":
