@@ -41,7 +41,9 @@ def distinct_rows(path: str) -> list[tuple[str, ...]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("gaf")
-    text = "".join("\t".join(row) + "\n" for row in [HEADER, *distinct_rows(parser.parse_args().gaf)])
+    text = "".join(
+        "\t".join(row) + "\n" for row in [HEADER, *distinct_rows(parser.parse_args().gaf)]
+    )
     target = data.ANNOTATIONS["yeast"][0]
     size = target.write_bytes(lzma.compress(text.encode(), preset=9 | lzma.PRESET_EXTREME))
     print(f"{target.name}: {size:,} bytes")

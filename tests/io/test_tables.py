@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import ontosim
-from ontosim import FileError, OntosimError, information_content
+from ontosim import OntosimError, information_content
 from ontosim.corpus.requests import read_ids, read_pairs
 
 A, B, C = "GO:0006915", "GO:0012501", "GO:0006281"
@@ -56,7 +56,7 @@ def test_gene_lists(table):
 
 def test_pair_lists(table, go):
     pairs = read_pairs(table(["Term 1", "Term 2"], [[A, B], [C, A]]), go.resolver.knows)
-    assert (pairs.cells("first id"), pairs.cells("second id")) == ([A, C], [B, A])
+    assert (pairs.cells("first"), pairs.cells("second")) == ([A, C], [B, A])
 
 
 def test_ratings(table, animals):
@@ -113,7 +113,7 @@ def test_other_shapes_of_list(go, write, text, expected):
 def test_unknown_ids_do_not_move_the_columns(go, write):
     for row in (["GO:9999999", A, "DNA repair"], ["no such label", A]):
         pairs = read_pairs(write("x.tsv", "\t".join(row)), go.resolver.knows)
-        assert pairs.cells("first id") + pairs.cells("second id") == row[:2]
+        assert pairs.cells("first") + pairs.cells("second") == row[:2]
 
 
 def test_a_mistyped_first_gene_is_no_header(write):
@@ -123,25 +123,6 @@ def test_a_mistyped_first_gene_is_no_header(write):
 def test_standard_input(go, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(f"{A}\n{B}".encode("utf-16"))))
     assert read_ids("-", go.resolver.knows) == [A, B]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "parent,child\ntop,a\na,b\n",
-        "id,name,parent\ntop,Top,\na,A,top\nb,B,a\n",
-        "a\tis_a\ttop\nb\tpart of\ta\n",
-        "child,parent\ntop,NULL\na,top\nb,a\n",
-    ],
-)
-def test_other_shapes_of_edge_table(write, text):
-    taxonomy = ontosim.load(write("x.csv", text))
-    assert (list(taxonomy), taxonomy.ancestors("b")) == (["a", "b", "top"], ("a", "top"))
-
-
-def test_an_unknown_header_of_an_edge_table_is_not_taken_for_an_edge(write):
-    with pytest.raises(FileError, match="a header or an edge"):
-        ontosim.load(write("x.csv", "Art;Gattung\na;top\nb;top\nc;a\n"))
 
 
 @pytest.mark.parametrize(

@@ -106,7 +106,11 @@ def choose_tests(table: Table) -> list[Test]:
         side = _SIDES.get(heading(rest), 0) if len(used) > 1 and len(rest) > 1 else 0
         if len(used) == 1 and "underrep" in heading(table.names[place]):
             side = -1
-        places = own("raw_p_value", raw, rest), own("direction", marks, rest), own("size", counts, rest)
+        places = (
+            own("raw_p_value", raw, rest),
+            own("direction", marks, rest),
+            own("size", counts, rest),
+        )
         tests.append(Test(place, *places, rest if len(used) > 1 and not side else "", side))
     table.assign("p_value", [test.p for test in tests if test.p is not None])
     if "direction" not in table:
@@ -230,7 +234,9 @@ def p_values(table: Table, place: int | None) -> list[float]:
     values = parse_numbers([cell.replace(",", ".") for cell in cells], table.error, optional=True)
     for row, p in enumerate(values):
         if p < 0 or p > 1 + 1e-6:
-            raise table.ask(f"{cells[row]} in line {table.rows[row].line} is no p-value.", p_value=place)
+            raise table.ask(
+                f"{cells[row]} in line {table.rows[row].line} is no p-value.", p_value=place
+            )
     return [min(p, 1.0) if p == p else p for p in values]
 
 
@@ -257,7 +263,9 @@ def directions(table: Table, place: int | None) -> list[int]:
         return [_mark(cell) for cell in cells]
     values = [_float(cell) for cell in cells]
     is_ratio = re.search("fold|ratio|odds", table.names[place], re.IGNORECASE)
-    even = 1 if is_ratio and not _is_logarithm(table, place) and not any(v < 0 for v in values) else 0
+    even = (
+        1 if is_ratio and not _is_logarithm(table, place) and not any(v < 0 for v in values) else 0
+    )
     return [(value > even) - (value < even) for value in values]
 
 

@@ -82,7 +82,9 @@ def read_terms(given: object, taxonomy: Taxonomy, columns: Columns | None = None
         given = [list(named), *zip(*named.values(), strict=True)]
     elif not hasattr(given, "columns") and Source.is_value(given):
         items = given if hasattr(given, "items") else as_list(given, "terms")
-        if hasattr(items, "items") or not all(isinstance(row, list | tuple | dict) for row in items):
+        if hasattr(items, "items") or not all(
+            isinstance(row, list | tuple | dict) for row in items
+        ):
             return _from_python(items)
         given = items
     source, finder, columns = Source.of(given), TermFinder(taxonomy), dict(columns or {})
@@ -157,7 +159,9 @@ def _rows(table: Table, terms: list[str], tests: list[Test], finder: TermFinder)
             if test.side and n != best and not p <= _SECOND_SIDE:
                 continue
             condition = " ".join(filter(None, (conditions[at], test.condition)))
-            rows.append(TermRow(terms[at], p, raw, direction, condition, foreign[at], cells[at], size))
+            rows.append(
+                TermRow(terms[at], p, raw, direction, condition, foreign[at], cells[at], size)
+            )
     return rows
 
 
@@ -215,7 +219,9 @@ def _typed_cells(table: Table, tests: list[Test]) -> list[tuple[Cell, ...]]:
     """The rows, with numbers as numbers in the columns that hold nothing else."""
     p_places = {place for test in tests for place in (test.p, test.raw) if place is not None}
     mark = "," if any("," in row.cell(at) for row in table.rows for at in p_places) else "."
-    number = re.compile(rf"[+-]?(?!0\d)(\d{{1,30}}([{mark}]\d*)?|[{mark}]\d+)([eE][+-]?\d+)?|-?[iI]nf")
+    number = re.compile(
+        rf"[+-]?(?!0\d)(\d{{1,30}}([{mark}]\d*)?|[{mark}]\d+)([eE][+-]?\d+)?|-?[iI]nf"
+    )
 
     def typed(place: int) -> list[Cell]:
         cells = [row.cell(place) for row in table.rows]

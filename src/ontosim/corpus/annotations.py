@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -13,13 +13,11 @@ import numpy as np
 
 from ontosim.arrays import Array
 from ontosim.arrays.ragged import Ragged
-from ontosim.arrays.strings import fold
 from ontosim.corpus.entities import Entities, NameIndex
 from ontosim.corpus.report import Report
 from ontosim.errors import UnknownIdError, some
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.resolver import SUGGESTED, nearest_texts, text_of
-
 
 __all__ = ["Annotations", "Entities", "Entry"]
 
@@ -90,7 +88,7 @@ class Annotations(Mapping[str, tuple[str, ...]]):
         return map(self.entities.ids.__getitem__, self.numbers.tolist())
 
     def __getitem__(self, entity: object) -> tuple[str, ...]:
-        return tuple(self.taxonomy.index.ids.take(list(self._require(entity).concepts)))
+        return tuple(self.taxonomy.resolver.ids(list(self._require(entity).concepts)))
 
     def __contains__(self, entity: object) -> bool:
         return self.find(text_of(entity)) is not None
@@ -173,7 +171,7 @@ class Annotations(Mapping[str, tuple[str, ...]]):
         taxonomy.require_same_source(self.taxonomy, "annotations")
         if taxonomy.namespaces == self.taxonomy.namespaces:
             return self
-        narrowed, inside = copy(self), taxonomy.inside
+        narrowed, inside = copy(self), taxonomy.resolver.inside
         for name in ("numbers", "entities_below"):
             vars(narrowed).pop(name, None)
         narrowed.taxonomy = taxonomy
@@ -190,14 +188,14 @@ class Annotations(Mapping[str, tuple[str, ...]]):
     @cached_property
     def entities_below(self) -> Ragged:
         """For each node, the entities at or under it, as places in this mapping."""
-        nodes, members = self.taxonomy.nodes, self.entities.members.take(self.numbers)
+        nodes, members = self.taxonomy.graph, self.entities.members.take(self.numbers)
         above = Ragged(members.bounds, nodes.of_concept[members.items]).unions(nodes.closure)
         return Ragged.of_pairs(above.items, above.owners, len(nodes))
 
     @property
     def rows_by_node(self) -> Array:
         """How many kept rows name each node."""
-        rows, count = self._rows, len(self.taxonomy.index.ids)
+        rows, count = self._rows, len(self.taxonomy.resolver.inside)
         if rows is None:
             rows = np.bincount(self.entities.members.items, minlength=count)
-        return self.taxonomy.nodes.by_node(rows.astype(float))
+        return self.taxonomy.graph.by_node(rows.astype(float))

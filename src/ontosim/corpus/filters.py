@@ -144,7 +144,9 @@ class Filters:
         found = {}
         for field in fields(self):
             value = getattr(self, field.name)
-            values = [value] if isinstance(value, str | Integral) else [] if value is None else value
+            values = (
+                [value] if isinstance(value, str | Integral) else [] if value is None else value
+            )
             parts = (part.strip().upper() for each in values for part in str(each).split(","))
             found[field.name] = {*parts} - {""}
         return found

@@ -129,7 +129,9 @@ class SetRows(AnnotationRows):
     @property
     def reading(self) -> str:  # type: ignore[override]
         encoding = f"; encoding {self._source.encoding}" * (self._source.encoding != "utf-8")
-        return ("read as GMT" if self._has_descriptions else "read as a set on each line") + encoding
+        return (
+            "read as GMT" if self._has_descriptions else "read as a set on each line"
+        ) + encoding
 
     def are_plainly_sets(self) -> bool:
         """Whether a file of another name has each term once, before rows of many lengths."""
@@ -222,7 +224,9 @@ class TableRows(AnnotationRows):
         for line, cells in table.stream():
             if len(cells) < width:
                 if len(cells) < least:
-                    raise self._error(line, f"expected at least {least} columns, found {len(cells)}")
+                    raise self._error(
+                        line, f"expected at least {least} columns, found {len(cells)}"
+                    )
                 cells += [""] * (width - len(cells))
             cells.append("")
             if least and (cells[term_place] not in checked or not cells[entity_place]):

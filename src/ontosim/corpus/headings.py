@@ -19,8 +19,12 @@ TERM_LISTS = [
     re.compile(
         r"(go|hpo?|geneontology|term|concept|phenotype)(term)?(id|acc|accession|number)?s?\d*"
     ),
-    re.compile(r"(go|geneontology)?(bp|mf|cc|[pfc]|biological.*|molecular.*|cellular.*)(go)?(ids?)?"),
-    re.compile(r"(?!.*(parent|ancestor|slim|exclu|negat|not|with))(.*go(term|id)?s?|geneontology.*)"),
+    re.compile(
+        r"(go|geneontology)?(bp|mf|cc|[pfc]|biological.*|molecular.*|cellular.*)(go)?(ids?)?"
+    ),
+    re.compile(
+        r"(?!.*(parent|ancestor|slim|exclu|negat|not|with))(.*go(term|id)?s?|geneontology.*)"
+    ),
     *_listed("go annotation*, go list, observed*, present, synset, synsets, class, classes"),
 ]
 """Of the columns that together hold an entity's concepts."""

@@ -244,7 +244,9 @@ class _Collector:
             if is_listed is not False:
                 own = Ragged.of_pairs(owners[part], concepts[part], count)
                 if is_listed or ancestors.lists_ancestors(own, self._taxonomy):
-                    implied = ancestors.are_implied(owners[part], concepts[part], own, self._taxonomy)
+                    implied = ancestors.are_implied(
+                        owners[part], concepts[part], own, self._taxonomy
+                    )
                     is_kept[part], self.is_cut = ~implied, True
         self._dropped["above a more specific term"] += len(concepts) - int(is_kept.sum())
         members = Ragged.of_pairs(owners[is_kept], concepts[is_kept], count)

@@ -59,6 +59,6 @@ def read_pairs(
     for role, (marks, words) in _SIDES.items():
         marked = re.compile(f".*({_THINGS})s?({marks})(id|name|symbol)?")
         roles.append(Role(role, [marked, *words.split(", "), re.compile(marks[2:])], accepts))
-    table = read_table(source, [*roles, *others], columns=columns, kind="pairs", ragged=not others)
+    table = read_table(source, [*roles, *others], columns=columns, ragged=not others)
     table.places |= {f"{role} id": table.places[role] for role in _SIDES}
     return table

@@ -31,7 +31,7 @@ class TermFinder:
         """The id of the one concept that the text names; else whether it is known at all."""
         found = self._taxonomy.resolver.find(text)
         if len(found.concepts) == 1:
-            return self._taxonomy.index.ids[found.concepts[0]]
+            return self._taxonomy.resolver.id(found.concepts[0])
         return self._knows(text)
 
     def first_meaning(self, cell: str) -> str | bool:
@@ -71,8 +71,9 @@ class TermFinder:
 
     def is_foreign(self, term: str) -> bool:
         """Whether the term is an id of another vocabulary, such as ``EC:2.7.11.1``."""
-        match = re.match(r"([A-Za-z][\w.-]{0,20}?)[:_-]?\d[\d.-]*+(?![^\s~:])", term)
-        return bool(match and self._prefixes and not self._has_prefix(match[1]))
+        match = re.match(r"([A-Za-z][A-Za-z_-]{0,20}?)(:\d[\d.n-]*+|[_-]?\d{4,}+)(?![^\s~:])", term)
+        is_other = match and self._prefixes and not self._has_prefix(match[1])
+        return bool(is_other) and not self._knows(term)
 
     def is_prefix_in(self, name: str) -> bool:
         """Whether a heading such as ``GO-ID`` says what the numbers under it are."""
@@ -84,8 +85,8 @@ class TermFinder:
     @cached_property
     def _prefixes(self) -> dict[str, int]:
         """The prefixes of ids such as ``GO:0006915``, each with the length of its numbers."""
-        ids = self._taxonomy.index.ids
-        some_ids = ids.take([*range(0, len(ids), len(ids) // 300 + 1)])
+        count = len(self._taxonomy.resolver.inside)
+        some_ids = self._taxonomy.resolver.ids([*range(0, count, count // 300 + 1)])
         matches = (re.fullmatch(r"([A-Za-z]+):(\d{4,})", id) for id in some_ids)
         return {match[1].upper(): len(match[2]) for match in matches if match}
 
@@ -131,7 +132,7 @@ class TermFinder:
     @cached_property
     def _by_letters(self) -> dict[str, list[str]]:
         """The concepts by the letters and digits of their labels: all that MSigDB keeps."""
-        index, found = self._taxonomy.index, dict[str, list[str]]()
-        for id, label in zip(index.ids, index.labels, strict=True):
+        whole, found = self._taxonomy.within(None), dict[str, list[str]]()
+        for id, label in zip(whole, whole.labels(), strict=True):
             found.setdefault(heading(label), []).append(id)
         return found

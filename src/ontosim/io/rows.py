@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 from ontosim.arrays.strings import is_several
 from ontosim.errors import FileError, OntosimError
 from ontosim.io import limits
-from ontosim.io.output import unprotect
+from ontosim.io.output import SETTINGS_PREFIX, unescape, unprotect
 from ontosim.io.source import Source, check_unpacked
 
 if TYPE_CHECKING:
@@ -103,7 +103,14 @@ def grids(source: Source) -> list[Grid]:
 
 def text_grid(source: Source, separator: str) -> Grid:
     """With an empty separator, each line is one cell."""
-    return Grid(lambda: _split_lines(source.lines(), separator or "\0"), separator)
+
+    def read() -> RawRows:
+        rows = _split_lines(source.lines(), separator or "\0")
+        if source.head.startswith(SETTINGS_PREFIX):  # ontosim wrote it, with escapes.
+            return ((line, [unescape(unprotect(cell)) for cell in cells]) for line, cells in rows)
+        return rows
+
+    return Grid(read, separator)
 
 
 def read_rows(given: object, separator: str | None = None) -> Iterator[Row]:

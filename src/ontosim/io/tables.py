@@ -189,7 +189,9 @@ class Table:
     def involved_choices(self) -> bool:
         """False for a plain list, of which there is nothing to tell."""
         is_plain = self.source.encoding == "utf-8" and not self.header
-        return not is_plain or self._reading.width > 1 or bool(self._reading.titles or +self.dropped)
+        return (
+            not is_plain or self._reading.width > 1 or bool(self._reading.titles or +self.dropped)
+        )
 
     @property
     def reading(self) -> str:
@@ -198,16 +200,18 @@ class Table:
         parts = [f"read as {self.layout.name}"] if self.layout else []
         if reading.grid.sheet:
             parts.append(f"sheet {reading.grid.sheet!r}")
+        elif self.source.encoding != "utf-8":
+            parts.append(f"encoding {self.source.encoding}")
         parts.append(
             ", ".join(
                 f"{role.name} from column {' and '.join(map(repr, map(reading.name_of, own)))}"
                 for role in reading.request.roles
                 if (own := self.places_of(role.name))
-                and not (role.optional and self.found_by.get(role.name) == "layout" and not role.numeric)
+                and not (
+                    role.optional and self.found_by.get(role.name) == "layout" and not role.numeric
+                )
             )
         )
-        if self.source.encoding != "utf-8":
-            parts.append(f"encoding {self.source.encoding}")
         if reading.titles and not self.layout:
             first, more = reading.titles[0].text[:60], len(reading.titles) - 1
             parts.append(f"passed over the title {first!r}" + f" and {more} more" * bool(more))
