@@ -20,6 +20,7 @@ from ontosim.io.roles import find_headings
 from ontosim.io.rows import Row, cell_text, read_rows, tidy
 from ontosim.io.source import Source
 from ontosim.io.tables import ColumnError, Columns, Role, Table, find_table
+from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.resolver import text_of
 
 Cells: TypeAlias = tuple[str, ...]
@@ -198,8 +199,8 @@ class TableRows(AnnotationRows):
             raise FileError(f"{source.name} holds no annotations.")
         if table.found_by["entity"] == "heading":
             _check_one_kind_of_entity(table)
-        self._table, self._layout = table, table.layout or Layout("", "")
-        self.lists_ancestors = self._layout.ancestors
+        self._table, self.layout = table, table.layout or Layout("", "")
+        self.lists_ancestors = self.layout.ancestors
         names = [table.header[at] for at in table.places_of("term") if at < len(table.header)]
         self._numbers = table.found_by["term"] == "columns" or any(map(finder.is_prefix_in, names))
 
@@ -219,7 +220,7 @@ class TableRows(AnnotationRows):
         traits_of = self._getter("negated", "observed", *_TRAITS, rest="evidence")
         width = 1 + max(place for role in table.places for place in table.places_of(role))
         is_plain = len(places) == 1 and not self._entity_separator and bool(table.layout)
-        least, term_place, entity_place = self._layout.width, places[0], table.places["entity"]
+        least, term_place, entity_place = self.layout.width, places[0], table.places["entity"]
         checked: set[str] = set()
         for line, cells in table.stream():
             if len(cells) < width:
@@ -302,7 +303,7 @@ class TableRows(AnnotationRows):
 
     def names(self, entity: Cells) -> Names:
         id, prefix, symbol, *others = map(tidy, entity)
-        layout = self._layout
+        layout = self.layout
         marks = layout.lists.get("synonyms", "|,;")
         synonyms = [name for cell in others for name in re.split(f"[{marks}]", cell)]
         if "symbol" in layout.lists:
@@ -326,7 +327,7 @@ class TableRows(AnnotationRows):
         # GPAD gives GO's own code among its properties.
         codes = [code if "=" not in code else _go_code(code) for code in codes]
         evidence = "|".join(code for code in codes if not is_missing(code))
-        database = database.partition(":")[0] or self._layout.prefix
+        database = database.partition(":")[0] or self.layout.prefix
         return Traits(qualifier, evidence, frequency, taxon, database, by, aspect)
 
     @cached_property
@@ -368,3 +369,22 @@ def _group_differently(rows: list[Row], one: int, other: int) -> bool:
     firsts, seconds = ({pair[side] for pair in pairs} for side in (0, 1))
     is_row_number = len(seconds) == len(rows) and all(map(str.isdecimal, seconds))
     return not is_row_number and not len(pairs) == len(firsts) == len(seconds)
+
+
+def checked_rows(source: Source, taxonomy: Taxonomy) -> int | None:
+    """Read a GAF, HPOA or other file with a specification to its end, and count its rows.
+
+    Gives None for any other file.
+    """
+    is_text = "\0" not in source.head
+    layout = find_table(source, kind="annotations").layout if is_text else None
+    if not layout or not layout.width:
+        return None
+    return sum(1 for _ in TableRows(TermFinder(taxonomy), source, layout.format, None))
+
+
+def format_of(source: Source) -> str:
+    return "gaf" if re.search(r"^!\s*gaf-version|hpo_id", source.head, re.M) else "table"
+
+
+READERS = {"gaf": lambda source, taxonomy: rows_of(source, TermFinder(taxonomy), None, None)}
