@@ -2,8 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 PLUGINS := $(patsubst %/pyproject.toml,%,$(wildcard plugins/*/pyproject.toml))
+EVERYTHING := -e ".[dev]" $(foreach plugin,$(PLUGINS),-e "$(plugin)[test]")
 
-.PHONY: demo test lint bench reference
+.PHONY: demo test test-floors lint bench docs reference
 
 demo: $(VENV)/core.stamp
 	$(BIN)/ontosim compare go GO:0006915 GO:0012501 --measure wang
@@ -14,6 +15,13 @@ demo: $(VENV)/core.stamp
 test: lint
 	$(BIN)/pytest -n auto --dist loadscope -q
 
+# The tests again, with each direct dependency at the oldest release that pyproject.toml allows.
+test-floors: | $(BIN)/python
+	$(BIN)/python -m pip install -q uv
+	$(BIN)/uv venv -q --clear --seed --python $(BIN)/python $(VENV)/floors
+	$(BIN)/uv pip install -q --python $(VENV)/floors --resolution lowest-direct $(EVERYTHING)
+	$(VENV)/floors/bin/pytest -n auto --dist loadscope -q
+
 lint: $(VENV)/dev.stamp
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -22,6 +30,10 @@ lint: $(VENV)/dev.stamp
 
 bench: $(VENV)/bench.stamp
 	$(BIN)/python benchmarks/speed.py
+
+docs: $(VENV)/docs.stamp
+	$(BIN)/mkdocs build --strict --quiet
+	@echo "The manual is in site/index.html"
 
 reference: $(VENV)/dev.stamp
 	$(BIN)/python scripts/write_reference.py
@@ -34,7 +46,11 @@ $(VENV)/core.stamp: pyproject.toml | $(BIN)/python
 	touch $@
 
 $(VENV)/dev.stamp: pyproject.toml $(PLUGINS:%=%/pyproject.toml) | $(BIN)/python
-	$(BIN)/python -m pip install -q -e ".[dev]" $(foreach plugin,$(PLUGINS),-e "$(plugin)[test]")
+	$(BIN)/python -m pip install -q $(EVERYTHING)
+	touch $@
+
+$(VENV)/docs.stamp: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q -e ".[docs]"
 	touch $@
 
 $(VENV)/bench.stamp: pyproject.toml benchmarks/requirements.txt | $(BIN)/python
