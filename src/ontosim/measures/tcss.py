@@ -49,4 +49,4 @@ def _relative_ic(taxonomy: Taxonomy, ic: InformationContent, cutoff: float) -> A
     largest, relative = np.zeros((2, len(nodes)))
     np.maximum.at(largest, head, (ic.by_node * seen)[member])
     np.maximum.at(relative, member, divide((ic.by_node * seen)[member], largest[head]))
-    return relative
+    return relative[nodes.of_concept]

@@ -19,7 +19,7 @@ from ontosim.bulk.jobs import threads_for
 from ontosim.corpus.annotations import Annotations
 from ontosim.corpus.reading import read_annotations
 from ontosim.engine.concepts import Context
-from ontosim.engine.memo import Memo
+from ontosim.engine.memo import Memo, lazy
 from ontosim.engine.pairs import Pairs
 from ontosim.engine.scorer import ConceptScorer, Formula, Scorer
 from ontosim.engine.set_scorer import SetScorer
@@ -34,6 +34,7 @@ from ontosim.results.explanation import Explanation, SetExplanation
 from ontosim.results.matrix import Matrix
 from ontosim.similarity.choosing import Chooser, Selection, chooser_for
 from ontosim.similarity.explaining import Explainer
+from ontosim.similarity.one_pair import one_pair
 from ontosim.similarity.settings import describe, ic_settings, measure_settings
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.content import InformationContent
@@ -217,7 +218,19 @@ class Similarity:
 
     def __call__(self, a: object, b: object) -> float:
         """The score of one pair. An item is an id or a label; after ``over``, also a list."""
+        score = self._one_pair(a, b)
+        if score == score:
+            return score
         return float(self.pairs([a], [b], workers=1)[0])
+
+    @lazy
+    def _one_pair(self) -> Callable[[object, object], float]:
+        """The quick way to score one pair. It gives NaN for what it leaves to ``pairs``."""
+        return one_pair(self.chooser, self.scorer())
+
+    def __getstate__(self) -> dict[str, object]:
+        """Copies and pickles start with nothing remembered."""
+        return {name: value for name, value in vars(self).items() if name != "_one_pair"}
 
     def distance(self, a: object, b: object) -> float:
         """How far apart two items are, fit for scikit-learn's ``metric=``.
@@ -231,11 +244,10 @@ class Similarity:
         0.8
         """
         a, b = _unwrapped(a), _unwrapped(b)
-        first, second = self.chooser.select([a, b], "raise").names
         score, top = self(a, b), self.measure.range[1]
         if math.isnan(score) or self.measure.distance:
             return score
-        if first == second:
+        if score == self(a, a) and len({*self.chooser.select([a, b], "raise").names}) == 1:
             return 0.0
         if math.isfinite(top):
             return max(1 - score / top, 0.0)
