@@ -83,7 +83,7 @@ class Strings:
 
     def take(self, places: Array | list[int]) -> list[str]:
         """The strings at these places."""
-        source = self.all if len(places) * 50 > len(self) or "all" in vars(self) else self
+        source = self.all if "all" in self.__dict__ or len(places) * 50 > len(self) else self
         listed = places if isinstance(places, list) else places.tolist()
         return [source[place] for place in listed]
 

@@ -15,21 +15,31 @@ from ontosim.errors import OntosimError, UnknownIdError, some, unknown_name
 from ontosim.taxonomy.backend import Backend
 from ontosim.taxonomy.index import Index
 from ontosim.taxonomy.records import Sense
-from ontosim.taxonomy.spellings import OBO_IRI as OBO_IRI
+from ontosim.taxonomy.spellings import OBO_IRI as OBO_IRI  # OLD
 from ontosim.taxonomy.spellings import Found, by_sense_key, find_id, spellings_of
 
 SUGGESTED = 10
 """Near names are sought for this many unknown ids of one call, since that takes a while."""
 _BULK = 20_000
 """From this many ids on, ``BulkLookup`` beats a dictionary."""
-_REMEMBERED = 2**17
-"""The most texts whose concepts a resolver remembers, which takes about 12 MB."""
+_REMEMBERED = 2**18
+"""The most texts whose concepts a resolver remembers, which takes about 30 MB."""
 
 
 class SynsetName(str):
     """An NLTK synset's name, which means another synset in another edition. Its keys do not."""
 
-    sense_keys: Sequence[str] = ()
+    sense_keys: tuple[str, ...] = ()
+
+    # So that no dictionary takes it for the plain name.
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, SynsetName) and self.sense_keys == other.sense_keys
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(self.sense_keys)
 
 
 class SenseTable(NamedTuple):
@@ -56,7 +66,7 @@ def text_of(item: object) -> str:
 
 def _synset_name(name: str, sense_keys: list[str]) -> SynsetName:
     text = SynsetName(name)
-    text.sense_keys = sense_keys
+    text.sense_keys = tuple(sense_keys)
     return text
 
 
@@ -186,10 +196,17 @@ class Resolver:
         if len(concepts) != 1 or not self.inside[concepts[0]]:
             return -1
         if rememberable and len(text) < 200:
-            if len(self._remembered) >= _REMEMBERED:
-                self._remembered.clear()
-            self._remembered[text] = concepts[0]
+            self._remember(text, concepts[0])
         return concepts[0]
+
+    def _remember(self, text: str, number: int) -> None:
+        remembered, count = self._remembered, len(self.chosen)
+        if len(remembered) >= _REMEMBERED:
+            remembered.clear()
+        remembered[text] = number
+        # After one id in a hundred, it is cheaper to learn them all than to search for more.
+        if len(remembered) == count // 100 and count < _REMEMBERED // 2:
+            remembered.update(zip(self.ids(self.chosen), self.chosen.tolist(), strict=True))
 
     def require(self, item: object) -> int:
         """Like ``number``, but an item that means no one concept raises ``UnknownIdError``."""

@@ -1,0 +1,177 @@
+import json
+import logging
+import random
+from math import inf
+
+import networkx
+import pandas
+import pytest
+
+import ontosim
+from ontosim import Concept, Edge, FileError, Similarity
+from ontosim.testing import taxonomy_of
+
+CLASH = "mappings that would merge concepts of one source"
+HEADER = "subject_id\tpredicate_id\tobject_id\tpredicate_modifier\tconfidence\n"
+
+
+def obo(prefix, parents):
+    stanzas = [
+        f"[Term]\nid: {prefix}:{n}\n" + "".join(f"is_a: {prefix}:{p}\n" for p in above)
+        for n, above in parents.items()
+    ]
+    return "\n".join([f"format-version: 1.4\ndefault-namespace: {prefix}\n", *stanzas])
+
+
+@pytest.fixture
+def both(write):
+    """Two vocabularies of one shape: 3 under 2, and 2 and 4 under 1."""
+    shape = {1: [], 2: [1], 3: [2], 4: [1]}
+    return [write(f"{prefix}.obo", obo(prefix, shape)) for prefix in "AB"]
+
+
+@pytest.fixture
+def join(both, write):
+    def join(*rows, above="", **options):
+        text = above + HEADER + "".join("\t".join(row.split(" ")) + "\n" for row in rows)
+        return ontosim.load([*both, write("map.tsv", text)], **options)
+
+    return join
+
+
+def distance(taxonomy, a, b):
+    return Similarity(taxonomy, "path_distance")(a, b)
+
+
+def test_the_worked_example(shared):
+    folder = shared / "inputs/hierarchies"
+    case = json.loads((folder / "expected.json").read_text())["first.obo"]
+    joined = ontosim.load([folder / name for name in ["first.obo", *case["also"]]])
+    assert [[a, b, distance(joined, a, b)] for a, b, _ in case["expected"]] == case["expected"]
+    with pytest.raises(FileError, match="together with"):
+        ontosim.load(folder / "mappings.sssom.tsv")
+
+
+@pytest.mark.parametrize("predicate", ["skos:exactMatch", "owl:equivalentClass"])
+def test_equivalent_concepts_score_as_one(join, predicate):
+    joined = join(f"A:2 {predicate} B:2")
+    assert joined.namespaces == ("A+B",)
+    assert [Similarity(joined, m)("A:2", "B:2") for m in ("lin", "wang", "wu_palmer")] == [1, 1, 1]
+    assert (joined.equivalents("A:2"), joined.parents("A:2")) == (("B:2",), ("A:1",))
+    assert joined.route("B:3", "A:1") == (
+        Edge("B:3", "B:2"),
+        Edge("B:2", "A:2", predicate.partition(":")[2]),
+        Edge("A:2", "A:1"),
+    )
+
+
+def test_broad_and_narrow_matches_add_an_edge_whichever_relations_are_named(join):
+    joined = join("A:4 skos:broadMatch B:4", "A:3 skos:narrowMatch B:3", relations=["is_a"])
+    assert (joined.parents("A:4"), joined.parents("B:3")) == (("A:1", "B:4"), ("A:3", "B:2"))
+
+
+def test_other_rows_add_nothing_unless_asked_for(join, caplog):
+    rows = [
+        "A:2 skos:closeMatch B:2",
+        "A:3 skos:exactMatch B:3 Not",
+        "A:4 rdfs:subClassOf B:4",
+        "A:1 skos:exactMatch sssom:NoTermFound",
+    ]
+    with caplog.at_level(logging.INFO, "ontosim"):
+        apart = join(*rows)
+    assert 'relations=["is_a", "closeMatch"]' in caplog.text
+    assert distance(apart, "A:2", "B:2") == inf
+    assert distance(join(*rows, relations=["all"]), "A:2", "B:2") == inf
+    assert apart.info()["unused edges"] == {"closeMatch": 1, "mapping:subClassOf": 1}
+    assert apart.info()["dropped"] == {"negated mappings": 1, "mappings to no concept": 1}
+    asked = join(*rows, relations=["is_a", "skos:closeMatch", "rdfs:subClassOf"])
+    assert [distance(asked, f"A:{n}", f"B:{n}") for n in (2, 3, 4)] == [0, 2, 1]
+
+
+@pytest.mark.parametrize(
+    "second",
+    [
+        "A:4 skos:exactMatch B:2",
+        "A:2 skos:exactMatch A:4",
+        "A:3 skos:exactMatch B:1",
+        "B:1 skos:broadMatch A:3",
+    ],
+)
+def test_a_mapping_that_would_merge_concepts_of_one_source_is_dropped(join, second):
+    joined = join("A:2 skos:exactMatch B:2", second)
+    assert [id for id in joined if joined.equivalents(id)] == ["A:2", "B:2"]
+    assert joined.info()["dropped"] == {CLASH: 1}
+
+
+def test_the_surer_of_two_mappings_is_kept(join):
+    joined = join("A:2 skos:exactMatch B:2  0.6", "A:4 skos:exactMatch B:2  0.9")
+    assert joined.equivalents("B:2") == ("A:4",)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_clashes_are_those_that_a_plain_search_finds(write, seed):
+    rng, graph, paths = random.Random(seed), networkx.DiGraph(), []
+    for prefix in "ABC":
+        shape = {n: rng.sample(range(n), min(n, rng.randint(1, 2))) for n in range(7)}
+        graph.add_edges_from((f"{prefix}:{n}", f"{prefix}:{p}") for n in shape for p in shape[n])
+        paths.append(write(f"{prefix}.obo", obo(prefix, shape)))
+    text = HEADER
+    for _ in range(14):
+        (a, b), is_exact = rng.sample(sorted(graph), 2), rng.random() < 0.6
+        text += f"{a}\tskos:{'exact' if is_exact else 'broad'}Match\t{b}\n"
+        trial = graph.copy()
+        trial.add_edges_from([(a, b), (b, a)] if is_exact else [(a, b)])
+        cycles = networkx.strongly_connected_components(trial)
+        if all(len({id[0] for id in cycle}) == len(cycle) for cycle in cycles):
+            graph = trial
+    joined = ontosim.load([*paths, write("map.tsv", text)], cache=False)
+    for id in graph:
+        assert set(joined.ancestors(id)) == networkx.descendants(graph, id)
+
+
+def test_the_tables_own_prefixes_name_the_concepts(join):
+    above = "# curie_map:\n#   one: 'http://purl.obolibrary.org/obo/A_'\n# license: https://x.org\n"
+    joined = join("one:2 skos:exactMatch http://purl.obolibrary.org/obo/B_2", above=above)
+    assert joined.equivalents("A:2") == ("B:2",)
+
+
+def test_mappings_that_link_nothing_are_an_error_and_a_few_are_counted(join):
+    with pytest.raises(FileError, match=r"maps A:2 to C:2.*check the prefixes"):
+        join("A:2 skos:exactMatch C:2")
+    joined = join("A:2 skos:exactMatch C:2", "A:2 skos:exactMatch B:2")
+    assert joined.info()["dropped"] == {"mappings to ids that are not loaded": 1}
+
+
+def test_mappings_in_memory_and_before_the_vocabularies(both):
+    rows = {"subject_id": ["A:2"], "predicate_id": ["skos:exactMatch"], "object_id": ["B:2"]}
+    joined = ontosim.load([pandas.DataFrame(rows), *both])
+    assert (joined.format, joined.equivalents("A:2")) == ("obo", ("B:2",))
+
+
+def test_a_source_that_maps_between_its_own_prefixes_holds_two_vocabularies():
+    ids = ["A:1", "A:2", "B:1", "B:2"]
+    mappings = [ontosim.ConceptMapping(id, "exactMatch", "B:2") for id in ("A:2", "A:1")]
+    both = taxonomy_of([*map(Concept, ids), Edge("A:2", "A:1"), Edge("B:2", "B:1"), *mappings])
+    assert (both.equivalents("B:2"), both.info()["dropped"]) == (("A:2",), {CLASH: 1})
+
+
+SKOS = """@prefix skos: <http://www.w3.org/2004/02/skos/core#> .
+@prefix obo: <http://purl.obolibrary.org/obo/> . @prefix : <http://example.org/> .
+"""
+THESAURUS = SKOS + ":top a skos:Concept . :x a skos:Concept ; skos:broader :top .\n"
+TRIPLE = ":x skos:exactMatch obo:A_2 .\n"
+
+
+@pytest.mark.parametrize("texts", [[THESAURUS + TRIPLE], [THESAURUS, SKOS + TRIPLE]])
+def test_skos_mappings_inside_a_source_or_beside_it(both, write, texts):
+    paths = [write(f"{n}.ttl", text) for n, text in enumerate(texts)]
+    assert distance(ontosim.load([both[0], *paths]), "x", "A:3") == 1
+    assert ontosim.load(paths[0]).relations == ("broader",)
+
+
+def test_an_embedded_taxonomy_joins_a_file(both, write, go):
+    mappings = write("map.tsv", HEADER + "A:2\tskos:exactMatch\tGO:0006917\n")
+    joined = ontosim.load(["go", both[0], mappings], cache=False)
+    assert joined.equivalents("A:2") == ("GO:0006915",)
+    assert joined.ancestors("DNA repair") == go.ancestors("DNA repair")
+    assert joined.synonyms("DNA repair") == go.synonyms("DNA repair")
