@@ -322,7 +322,7 @@ class Taxonomy(Backend):
     def ancestors(self, concept: object, *, include_self: bool = False) -> tuple[str, ...]:
         """The concepts above this one, by any route, and its equivalents."""
         number = self.resolver.require(concept)
-        return self._concepts(self._above(number), without=None if include_self else number)
+        return self._concepts(self._above(number), None if include_self else number)
 
     def descendants(self, concept: object, *, include_self: bool = False) -> tuple[str, ...]:
         """The concepts below this one, by any route, and its equivalents."""
@@ -342,20 +342,20 @@ class Taxonomy(Backend):
     def lowest_common_ancestors(self, a: object, b: object) -> tuple[str, ...]:
         """The common ancestors that have no other below them."""
         common = self._common(a, b)
-        higher = {parent for node in common for parent in _row(self.graph.parents, node)}
+        higher = {parent for node in common for parent in self.graph.parents[node].tolist()}
         return self._concepts(list(common - higher))
 
     def _node(self, number: int) -> int:
         return self.graph.of_concept.item(number)
 
-    def _above(self, number: int) -> list[int]:
-        return _row(self.graph.closure, self._node(number))
+    def _above(self, number: int) -> Array:
+        return _row(self.graph.closure, self.graph.of_concept.item(number))
 
     def _common(self, a: object, b: object) -> set[int]:
         first, second = self.resolver.numbers([a, b]).tolist()
-        return set(self._above(first)).intersection(self._above(second))
+        return set(self._above(first).tolist()).intersection(self._above(second).tolist())
 
-    def _concepts(self, nodes: list[int], without: int | None = None) -> tuple[str, ...]:
+    def _concepts(self, nodes: Array | list[int], without: int | None = None) -> tuple[str, ...]:
         numbers = self.graph.concepts_in(nodes)
         if without is not None:
             numbers.remove(without)
@@ -382,7 +382,7 @@ class Taxonomy(Backend):
         graph, start = self.graph, self.resolve(concept)
         number = self.resolver.require(start)
         above = self._above(number)
-        goal = above[0] if ancestor is None else self._node(self.resolver.require(ancestor))
+        goal = int(above[0]) if ancestor is None else self._node(self.resolver.require(ancestor))
         if goal not in above:
             raise OntosimError(f"{self.resolve(ancestor)} is no ancestor of {start}.")
         nodes = graph.route(self._node(number), goal)
@@ -451,7 +451,7 @@ class Taxonomy(Backend):
         return Resolver(self._index, self._chosen, self.title, self)
 
 
-def _row(lists: Ragged, row: int) -> list[int]:
-    """One list as Python's own integers, which is quicker than any array for a few items."""
+def _row(lists: Ragged, row: int) -> Array:
+    """``lists[row]`` in half the time, since ``item`` makes no NumPy scalars."""
     bounds = lists.bounds
-    return lists.items[bounds.item(row) : bounds.item(row + 1)].tolist()
+    return lists.items[bounds.item(row) : bounds.item(row + 1)]

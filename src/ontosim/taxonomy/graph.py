@@ -22,7 +22,8 @@ class Graph:
 
     def __init__(self, index: Index) -> None:
         arrays = index.arrays
-        self._index = index
+        self._index, self._has_cycles = index, index.meta["cycles"] > 0
+        self._only_concept: Array = arrays["node_concept"]
         self.of_concept: Array = arrays["node"]
         """Each concept's node."""
         self.namespace: Array = arrays["node_namespace"]
@@ -171,13 +172,13 @@ class Graph:
             route.append(min(self.parents[route[-1]].tolist(), key=steps_to_goal))
         return route
 
-    def concepts_in(self, nodes: list[int]) -> list[int]:
-        """The concepts of a few nodes, sorted."""
-        if self._index.meta["cycles"]:
-            bounds, concepts = self.concepts.bounds.data, self.concepts.items.data
-            return sorted(c for node in nodes for c in concepts[bounds[node] : bounds[node + 1]])
-        only = self._index.arrays["node_concept"].data
-        return sorted([concept for node in nodes if (concept := only[node]) >= 0])
+    def concepts_in(self, nodes: Array | list[int]) -> list[int]:
+        """The concepts of a few nodes of one namespace, sorted."""
+        if self._has_cycles:
+            bounds, members = self.concepts.bounds.data, self.concepts.items.data
+            return sorted([c for node in nodes for c in members[bounds[node] : bounds[node + 1]]])
+        concepts = sorted(self._only_concept.take(nodes).tolist())
+        return concepts[1:] if concepts and concepts[0] < 0 else concepts  # Without the top.
 
     def by_node(self, values: Array, how: np.ufunc = np.add) -> Array:
         """Turn one value per concept into one per node. An imaginary top gets 0."""
