@@ -12,7 +12,7 @@ import lzma
 import tarfile
 from pathlib import Path
 
-from ontosim import Concept, OboTaxonomy, Source, Taxonomy, WordNetTaxonomy, data
+from ontosim import Concept, ConceptMapping, OboTaxonomy, Source, Taxonomy, WordNetTaxonomy, data
 from ontosim.taxonomy.facts import collect
 
 PACKING = 9 | lzma.PRESET_EXTREME
@@ -20,10 +20,11 @@ MISPRINTS = {("noon", "string", "0.008"): ("noon", "string", "0.08")}
 
 
 def taxonomy(name: str, backend: type[Taxonomy], path: Path) -> bytes:
-    """Facts only: definitions and examples are their authors' prose."""
+    """Facts only: definitions and examples are their authors' prose. Mappings lead outside."""
     records = (
         record._replace(definition="", examples=()) if isinstance(record, Concept) else record
         for record in backend.read(Source(path))
+        if not isinstance(record, ConceptMapping)
     )
     collect([records], name).write(file := io.BytesIO())
     return lzma.compress(file.getvalue(), preset=PACKING)

@@ -169,6 +169,13 @@ def test_skos_mappings_inside_a_source_or_beside_it(both, write, texts):
     assert ontosim.load(paths[0]).relations == ("broader",)
 
 
+def test_a_mapping_file_that_declares_its_ends_is_no_vocabulary(write):
+    other = THESAURUS.replace(":top", ":summit").replace(":x", ":y")
+    mapping = SKOS + ":x a skos:Concept ; skos:exactMatch :y . :y a skos:Concept ."
+    paths = [write(f"{n}.ttl", text) for n, text in enumerate([mapping, THESAURUS, other])]
+    assert distance(ontosim.load(paths), "x", "y") == 0
+
+
 def test_an_embedded_taxonomy_joins_a_file(both, write, go):
     mappings = write("map.tsv", HEADER + "A:2\tskos:exactMatch\tGO:0006917\n")
     joined = ontosim.load(["go", both[0], mappings], cache=False)

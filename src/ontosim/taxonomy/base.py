@@ -176,7 +176,7 @@ class Taxonomy(Backend):
             "depth": int(graph.depth[graph.of_concept[self.resolver.chosen]].max()),
             "cycles": meta["cycles"],
             "relations": dict(meta["relations"]),
-            "other relations": list(meta["unused"]),
+            "other relations": list(meta["other_relations"]),
             "unused edges": dict(meta["unused"]),
             "dropped": dict(Counter(meta["dropped"]) + Counter(meta["dropped_links"])),
         }
@@ -259,6 +259,14 @@ class Taxonomy(Backend):
     def senses(self, word: str, *, inflected: bool = True) -> list[Sense]:
         """The meanings of a word, commonest first within a namespace. Case does not count."""
         return self.resolver.senses(word, inflected)
+
+    def word_counts(self) -> dict[str, int]:
+        """How often the source's tagged corpus has each word. Unseen words are left out."""
+        words, _, concepts, frequencies = self.resolver.sense_table()
+        counts: Counter[str] = Counter()
+        for row in np.flatnonzero((frequencies > 0) & self.resolver.inside[concepts]).tolist():
+            counts[words[row]] += int(frequencies[row])
+        return dict(counts)
 
     @property
     def roots(self) -> tuple[str, ...]:

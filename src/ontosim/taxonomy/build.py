@@ -60,7 +60,7 @@ class _ChosenLinks:
         self.relation, self.rank = facts.arrays["link_relation"], facts.arrays["link_rank"]
         self._chosen, self._clashing = self._of(followed), np.zeros(len(self.child), bool)
         self._keep_within_namespaces()
-        if mappings:
+        if (self.rank[self.kept] != STATED).any():
             kept, cycle_of = self.kept, partial(_cycle_of, count=len(self.namespace))
             links = self.child[kept], self.parent[kept], self.rank[kept]
             self._clashing[kept] = clashing(*links, facts.arrays["vocabularies"], cycle_of)
@@ -94,14 +94,16 @@ class _ChosenLinks:
         crossing, clashes = self._chosen & ~self.kept & ~self._clashing, self._count(self._clashing)
         dropped["edges between namespaces"] = int(crossing.sum())
         dropped["mappings that would merge concepts of one source"] = sum(clashes.values())
-        used, unused = self._count(self.kept), self._count(~self._chosen)
-        others = [name for name in self._names if name not in followed]
+        used, unused = self._count(self.kept), Counter(self._count(~self._chosen))
+        for name in loose:
+            unused[name] += sum(loose[name].values())
         return {
             "namespaces": self._groups,
             "is_a": self._is_a,
             "equivalences": [name for name in followed if self._mapped.get(name)],
             "relations": {name: used[name] for name in followed},
-            "unused": {name: unused[name] + sum(loose[name].values()) for name in others},
+            "other_relations": [name for name in self._names if name not in followed],
+            "unused": {name: unused[name] for name in loose if name not in followed},
             "dropped_links": dict(+dropped),
         }
 

@@ -98,6 +98,8 @@ class _Collector:
         self._headers: list[Header] = []
         self._mappings = StatedMappings()
         self._dropped: Counter[str] = Counter()
+        self._hierarchies = 0
+        """The bits of the sources that state edges."""
         self._awaited: set[str] = set()
         """The relations that would bring more concepts."""
 
@@ -110,6 +112,7 @@ class _Collector:
                 if not type(child) is type(parent) is type(relation) is str:
                     self._check(record)
                 self._edges[relation].extend((self._slot(child), self._slot(parent)))
+                self._hierarchies |= bit
                 continue
             self._check(record)
             match record:
@@ -212,7 +215,7 @@ class _Collector:
             "awaited": sorted(self._awaited),
             "declared_namespaces": namespaces,
             "categories": categories,
-            "main_source": _lowest_bit(int(np.bitwise_or.reduce(declared_by))),
+            "main_source": _lowest_bit(self._hierarchies or 1),
         }
         arrays = {
             "ids.text": pack(ids),
@@ -236,7 +239,7 @@ class _Collector:
             )
         if self._mappings:
             index = Index(searchable(Bundle(meta, arrays | Links(len(ids)).columns().arrays)))
-            arrays["vocabularies"] = self._mappings.resolve(index, declared_by[order], links)
+            arrays |= self._mappings.resolve(index, declared_by[order], self._hierarchies, links)
         linked = links.columns()
         dropped = {"obsolete concepts": len(self._obsolete), **self._dropped}
         return Bundle(meta | linked.meta | {"dropped": dropped}, arrays | linked.arrays)

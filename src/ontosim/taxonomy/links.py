@@ -33,7 +33,7 @@ class Links:
         self.loose: dict[str, Counter[str]] = defaultdict(Counter)
         """For each relation, how many of its links were left out for each reason."""
         self.mapped: dict[str, bool] = {}
-        """The relations that come from mappings, and whether each holds both ways."""
+        """The relations of the mappings that link concepts, and whether each holds both ways."""
 
     def add(self, relation: str, child: Array, parent: Array, rank: Array | int = STATED) -> None:
         ranks = np.broadcast_to(rank, len(child))
@@ -55,7 +55,7 @@ class Links:
 
     def columns(self) -> Bundle:
         """The distinct links, sorted by child, relation and parent."""
-        names = sorted(self._tables.keys() | self.loose.keys())
+        names = sorted(self._tables)
         parts = [
             np.vstack([table, np.full(table.shape[1], names.index(name), np.int32)])
             for name, tables in self._tables.items()
@@ -68,7 +68,7 @@ class Links:
         child, parent, rank, relation = table[:, firsts(child) | firsts(relation) | firsts(parent)]
         meta = {
             "all_relations": names,
-            "loose_edges": {name: dict(self.loose[name]) for name in names},
+            "loose_edges": {name: dict(self.loose[name]) for name in sorted({*names, *self.loose})},
             "mapped": dict(sorted(self.mapped.items())),
         }
         arrays = {
@@ -86,18 +86,12 @@ def children_of(facts: Bundle) -> Array:
     return np.arange(len(sizes), dtype=np.int32).repeat(sizes)
 
 
-def has_links(facts: Bundle, relation: str) -> bool:
-    """Whether the relation links any two concepts."""
-    names = facts.meta["all_relations"]
-    return relation in names and names.index(relation) in facts.arrays["link_relation"]
-
-
 def choose_relations(
     facts: Bundle, wanted: Sequence[str] | None, defaults: Sequence[str]
 ) -> list[str]:
     """The relations to follow: those wanted or the default ones, and the joining mappings."""
     names, source = facts.meta["all_relations"], facts.meta["source"]
-    joining = [name for name in JOINING if name in facts.meta["mapped"] and has_links(facts, name)]
+    joining = [name for name in JOINING if name in facts.meta["mapped"]]
     if wanted is None:
         return [name for name in dict.fromkeys([*defaults, *joining]) if name in names]
     if not wanted:

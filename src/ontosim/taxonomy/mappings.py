@@ -35,8 +35,14 @@ class StatedMappings:
         if self:
             raise alone_error(name)
 
-    def resolve(self, index: Index, declared_by: Array, links: Links) -> Array:
-        """Add the mappings to the links. Returns each concept's vocabularies, as bits."""
+    def resolve(
+        self, index: Index, declared_by: Array, hierarchies: int, links: Links
+    ) -> dict[str, Array]:
+        """Add the mappings to the links, and give the column that ``clashing`` will need.
+
+        Sources are bits: ``declared_by`` has those that declare each concept, and ``hierarchies``
+        those that state edges.
+        """
         rows: dict[str, list[tuple[int, int, int]]] = defaultdict(list)
         rank = 0
         for source, (mappings, prefixes) in enumerate(self._by_source):
@@ -45,7 +51,6 @@ class StatedMappings:
                 relation, ends = _relation(predicate), (concept_of(subject), concept_of(target))
                 if relation == "narrowMatch":
                     relation, ends = "broadMatch", ends[::-1]
-                links.mapped[relation] = relation in _TWO_WAY
                 if -1 in ends or ends[0] == ends[1]:
                     reason = "mappings to ids that are not loaded" if -1 in ends else "self-loops"
                     links.loose[relation][reason] += 1
@@ -56,10 +61,13 @@ class StatedMappings:
                 raise _nothing_joined(index, mappings[0])
         tables = {relation: np.array(found).T for relation, found in rows.items()}
         for relation, (subjects, targets, ranks) in tables.items():
+            links.mapped[relation] = relation in _TWO_WAY
             links.add(relation, subjects, targets, ranks)
             if links.mapped[relation]:
                 links.add(relation, targets, subjects, ranks)
-        return _vocabularies(index, declared_by, tables.values())
+        # A mapping file may declare the concepts that it names, which makes it no home of theirs.
+        homes = np.where(declared_by & hierarchies, declared_by & hierarchies, declared_by)
+        return {"vocabularies": _vocabularies(index, homes, tables.values())} if tables else {}
 
 
 def alone_error(name: str) -> FileError:

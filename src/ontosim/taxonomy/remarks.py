@@ -10,7 +10,7 @@ import numpy as np
 from ontosim.arrays.bundle import Bundle
 from ontosim.arrays.ragged import Ragged
 from ontosim.errors import FileError
-from ontosim.taxonomy.links import FROM_OBSOLETE, STATED, has_links
+from ontosim.taxonomy.links import FROM_OBSOLETE, STATED
 from ontosim.taxonomy.mappings import alone_error
 
 _SAMPLED_PAIRS = 2000
@@ -23,7 +23,7 @@ def flat_error(index: Bundle) -> FileError:
         return alone_error(meta["source"])
     if dropped := _counted(meta["dropped_links"]):
         way_out = f"Dropped: {dropped}. Load it together with the files that it refers to."
-    elif others := [name for name in meta["unused"] if name not in meta["mapped"]]:
+    elif others := [name for name in meta["other_relations"] if name not in meta["mapped"]]:
         way_out = f"Name the relations that form the hierarchy. It has: {', '.join(others)}."
     else:
         way_out = "If another file holds its hierarchy, load both together."
@@ -48,7 +48,7 @@ def notes_on(index: Bundle) -> Iterator[str]:
             f"part of the hierarchy, {with_also('member')}"
         )
     is_joined = any(meta["relations"].get(name) for name in meta["mapped"])
-    if not is_joined and has_links(index, "closeMatch"):
+    if not is_joined and "closeMatch" in meta["mapped"]:
         yield (
             f"No exact, broad or narrow match joins {source}. To count its close matches as "
             f"exact, {with_also('closeMatch')}"
