@@ -49,6 +49,7 @@ from .io.progress import note as note
 from .io.progress import track as track
 from .io.roles import Role as Role
 from .io.source import Source as Source
+from .io.tables import ColumnError as ColumnError
 from .io.tables import Table as Table
 from .io.tables import read_table as read_table
 from .plugins.decorators import backend as backend

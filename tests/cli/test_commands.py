@@ -157,3 +157,78 @@ def test_long_work_shows_a_progress_bar():
     assert "Scoring" in on_a_terminal(
         sys.executable, "-c", code, "neighbors", "go", "-n", "MF", "--threshold", "2"
     )
+
+
+def test_pairs_keeps_the_other_columns_and_can_drop_rows(run, write):
+    table = write("p.csv", f"note,score,go1,go2\nx,7,{A},{B}\ny,8,{A},GO:1234567\nz,9,{C},{A}\n")
+    status, out, err = run("pairs", "go", table, "--missing", "drop")
+    assert (status, rows(out)[0]) == (0, ["left", "right", "score", "note", "input_score"])
+    assert [row[:2] + row[3:] for row in rows(out)[1:]] == [[A, B, "x", "7"], [C, A, "z", "9"]]
+    assert "GO:1234567" in err
+
+
+@pytest.mark.parametrize("command", [["matrix"], ["neighbors", "-k", "1"], ["cluster", "-k", "1"]])
+def test_missing_drop_on_each_command_that_takes_a_list(run, write, command):
+    genes = write("genes.txt", "CDC28\nNOSUCH1\nCLN2\n")
+    arguments = [*command, "go", genes, "-a", "yeast"]
+    assert run(*arguments)[0] == 2
+    status, out, err = run(*arguments, "--missing", "drop")
+    assert (status, len(rows(out)), "NOSUCH1" in out, "NOSUCH1" in err) == (0, 3, False, True)
+
+
+def test_nearest_ranks_the_candidates_of_a_file(run, write):
+    candidates = write("c.txt", "RAD51\nCLN1\nCLN3\nNOSUCH1\n")
+    arguments = ["go", "CLN1", "CLN2", "-a", "yeast", "--candidates", candidates, "--missing=drop"]
+    assert [row[1] for row in rows(run("nearest", *arguments)[1])[1:]] == ["CLN3", "RAD51"]
+
+
+def test_several_annotation_files_and_aliases(run, write):
+    one, two = write("1.tsv", f"gene\tgo\ng1\t{A}\n"), write("2.tsv", f"gene\tgo\ng2\t{A}\n")
+    aliases = write("ids.tsv", "alias\tgene\nENSG01\tg1\n")
+    out = run("compare", "go", "ENSG01", "g2", "-a", one, "-a", two, "--aliases", aliases)[1]
+    assert rows(out)[1][2] == "1.0"
+
+
+def test_each_choice_of_a_column_reaches_its_table(run, write):
+    edges = write("edges.csv", "x,y\npet,dog\npet,cat\n")
+    owned = write("owned.csv", "u,v,w\ndog,cat,ann\ncat,cat,bob\n")
+    people = write("people.csv", "p,q\nann,bob\nbob,bob\n")
+    choices = ["child=y", "parent=1", "entity=w", "owned.csv:term=u", "id=p"]
+    options = [f"--column={choice}" for choice in choices]
+    out = run("matrix", edges, people, "-a", owned, "-m", "path_distance", *options)[1]
+    assert rows(out)[1] == ["ann", "0.0", "2.0"]
+    assert "Unknown role 'chlid'" in run("info", edges, "--column", "chlid=y")[2]
+
+
+@pytest.mark.parametrize("genes", [("TP53", "MDM2"), ("Trp53", "Mdm2"), ("P04637", "Q00987")])
+def test_genes_without_annotations_are_told_what_they_need(run, genes):
+    status, _, err = run("compare", "go", *genes)
+    assert (status, "need --annotations" in err) == (2, True)
+
+
+def test_an_input_is_never_the_output(run, write):
+    edges = write("t.csv", "child,parent\ndog,pet\ncat,pet\n")
+    assert run("ic", edges, "-o", edges)[0] == 2
+    assert edges.read_text() == "child,parent\ndog,pet\ncat,pet\n"
+
+
+@pytest.mark.parametrize(("closed", "status"), [(">&-", 2), ("2>&-", 0), ("<&-", 0)])
+def test_a_closed_standard_stream_gives_no_traceback(closed, status):
+    script = ["bash", "-c", f'"$@" {closed}', "-", *COMMAND, "compare", "go", "GO:0006917", B]
+    ran = subprocess.run(script, capture_output=True, text=True, check=False)
+    assert (ran.returncode, "Traceback" in ran.stderr) == (status, False)
+    assert len(ran.stdout.splitlines()) == (0 if status else 2)
+
+
+def test_a_terminal_gets_four_digits_at_any_size():
+    shown = on_a_terminal(*COMMAND, "ic", "go", "-n", "CC")
+    assert max(len(line.split()[-1]) for line in shown.splitlines()[1:]) <= len("0.01234")
+
+
+def test_help_keeps_the_options_for_words_apart(run):
+    general, _, for_words = run("compare", "--help")[1].partition("Words and texts:")
+    assert ("--annotations" in general, "--split" in general, "--split" in for_words) == (
+        True,
+        False,
+        True,
+    )

@@ -116,9 +116,10 @@ def assess(
         note("Left out %d predicted items that have no truth: %s", len(unjudged), some(unjudged))
 
     graph = taxonomy.graph
-    counts = np.where(graph.depth > 0, graph.members, 0).astype(float)
+    counts = graph.members.astype(float)
     counts[graph.of_concept[taxonomy.resolver.numbers(taxonomy.roots)]] = 0
     bits = _accretion(taxonomy, accretion, true) if guessed.has_confidences else counts
+    bits = np.where(counts > 0, bits, 0)
     tallies: dict[int, _Tally] = {}
     overall = _Tally()
     for item in track(items, "Assessing", len(items)):
@@ -169,8 +170,7 @@ def _accretion(taxonomy: Taxonomy, given: object, truth: Predictions) -> Array:
     graph = taxonomy.graph
     if given is not None and not isinstance(given, Annotations):
         concepts, values = read_values(given, taxonomy, "accretion", ["ia", "ic"])
-        bits = np.bincount(graph.of_concept[concepts], values, len(graph))
-        return np.where(graph.depth > 0, bits, 0)
+        return np.bincount(graph.of_concept[concepts], values, len(graph))
     corpus = truth if given is None else read_predictions(given, taxonomy, "raise", None, False)
     closures = Ragged.of([_with_ancestors(taxonomy, own)[0] for own in corpus.by_item.values()])
     has = closures.sparse(np.ones(len(closures.items), np.int32), len(graph))
@@ -181,7 +181,7 @@ def _accretion(taxonomy: Taxonomy, given: object, truth: Predictions) -> Array:
         parents_had = (has[start : start + 1000] @ parents.T).tocoo()
         has_all = parents_had.data == graph.parents.sizes[parents_had.col]
         with_parents += np.bincount(parents_had.col[has_all], minlength=len(graph))
-    return np.where(graph.depth > 0, np.log2((with_parents + 1) / (with_node + 1)), 0)
+    return np.log2((with_parents + 1) / (with_node + 1))
 
 
 class _Tally:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from numbers import Real
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.resolver import text_of
 
 _CONFIDENCE = ["confidence*", "probability", "prob", "score", "*ppv"]
+_CAFA_START = re.compile(r"\s*(AUTHOR\s.*\s+)?MODEL\s+\d")
 _CAFA_KEYWORDS = {"AUTHOR", "MODEL", "KEYWORDS", "ACCURACY", "END"}
 
 
@@ -46,8 +48,11 @@ def read_predictions(
     else:
         source = Source.of(given)
         name = source.short_name
-        has_confidences = with_confidences and _has_confidences(source, columns)
-        if has_confidences:
+        is_cafa = with_confidences and bool(_CAFA_START.match(source.head))
+        has_confidences = is_cafa or (with_confidences and _has_confidences(source, columns))
+        if is_cafa:
+            by_item = _read_cafa(source)
+        elif has_confidences:
             by_item = _read_confidences(source, taxonomy, columns)
         else:
             read = read_annotations(source, taxonomy, columns=columns)
@@ -92,8 +97,7 @@ def _has_confidences(source: Source, columns: Columns | None) -> bool:
     look = find_table(source, [Role("confidence", _CONFIDENCE, optional=True)], columns=sheet)
     if "confidence" in look:
         return True
-    rows = [row for row in look.sample if row.cell(0).partition(" ")[0] not in _CAFA_KEYWORDS]
-    words = [row.cells if len(row.cells) > 1 else row.cell(0).split() for row in rows]
+    words = [row.cells if len(row.cells) > 1 else row.cell(0).split() for row in look.sample]
     return bool(words) and all(len(cells) == 3 and is_number(cells[2]) for cells in words)
 
 
@@ -105,15 +109,32 @@ def _read_confidences(
         concept_role(taxonomy.within(None), "term"),
         Role("confidence", _CONFIDENCE, numeric=True),
     ]
-    table = read_table(source, roles, columns=columns, ragged=True)
-    items, terms = (table.cells(role, optional=True) for role in ("entity", "term"))
+    table = read_table(source, roles, columns=columns)
+    rows = zip(table.cells("entity"), table.cells("term"), table.numbers("confidence"), strict=True)
+    return _by_item(rows)
+
+
+def _read_cafa(source: Source) -> dict[str, dict[str, float]]:
+    """A submission to CAFA: lines of target, term and score, among lines with a keyword."""
+
+    def rows() -> Iterator[tuple[str, str, float]]:
+        models = 0
+        for line, text in enumerate(source.lines(), 1):
+            words = text.split()
+            models += words[:1] == ["MODEL"]
+            if models > 1:
+                raise source.error(line, "a second model starts. Give each a file of its own.")
+            if words and words[0] not in _CAFA_KEYWORDS:
+                if len(words) != 3 or not re.fullmatch(r"\d*\.?\d+([eE]-?\d+)?", words[2]):
+                    raise source.error(line, "expected a target, a term and a confidence.")
+                yield words[0], words[1], float(words[2])
+
+    return _by_item(rows())
+
+
+def _by_item(rows: Iterable[tuple[str, str, float]]) -> dict[str, dict[str, float]]:
     by_item: dict[str, dict[str, float]] = {}
-    rows = zip(items, terms, table.numbers("confidence", optional=True), strict=True)
-    for at, (item, term, confidence) in enumerate(rows):
-        if item == "END" and not term:
-            continue
-        if not (item and term):
-            raise table.error(at, "a prediction needs an item, a concept and a confidence.")
+    for item, term, confidence in rows:
         own = by_item.setdefault(item, {})
         own[term] = max(_checked(item, term, confidence), own.get(term, 0))
     return by_item

@@ -12,7 +12,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from ontosim.backends.loading import load
-from ontosim.corpus.formats import READERS, format_of
+from ontosim.corpus.formats import checked_rows
 from ontosim.errors import FileError, OntosimError
 from ontosim.io import downloads
 from ontosim.io.source import PathLike, Source
@@ -104,10 +104,10 @@ def _verify(file: Path, url: str) -> None:
                 raw.seek(max(source.size - 1, 0))
                 if not packed and raw.read() != b"\n":
                     raise FileError("it ends in the middle of a line.")
-        if (format := format_of(source)) not in ("table", "gmt"):
-            if not sum(1 for _ in READERS[format](source, load("go"))):
-                raise FileError("it holds no annotations.")
-        elif load(file, cache=False).format == "table":  # Nearly any text passes for a table.
+        rows = checked_rows(source, load("go"))
+        if rows == 0:
+            raise FileError("it holds no annotations.")
+        if rows is None and load(file, cache=False).format == "table":
             raise FileError("it is neither an ontology nor a file of annotations.")
     except OntosimError as error:
         reason = str(error).replace(str(file), file.name)

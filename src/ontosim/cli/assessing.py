@@ -26,8 +26,8 @@ def assess(
         predicted,
         accretion=accretion,
         missing=missing,
-        columns=loading.columns(predicted, "entity", "term", "confidence"),
-        truth_columns=loading.columns(truth),
+        columns=loading.columns.of("predictions", predicted),
+        truth_columns=loading.columns.of("annotations", truth),
     )
     output.table(result.columns(), result.settings)
 

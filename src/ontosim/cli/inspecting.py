@@ -33,7 +33,8 @@ def ic(
     """Show the information content of concepts."""
     output.check()
     taxonomy = loading.load()
-    (content,) = corpus.contents(taxonomy, [provider] if provider else [], corpus.read(taxonomy))
+    annotations, providers = corpus.read(taxonomy, loading.columns), [provider] if provider else []
+    (content,) = corpus.contents(taxonomy, providers, annotations, loading.columns)
     numbers = taxonomy.resolver.chosen
     if concepts:
         numbers = (

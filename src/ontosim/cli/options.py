@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any
 
+import ontosim
 from ontosim.backends.loading import load
+from ontosim.cli.columns import ColumnChoices
 from ontosim.cli.parsing import Argument, Option
 from ontosim.corpus.annotations import Annotations
-from ontosim.corpus.counts import count_words, read_counts
-from ontosim.corpus.groups import read_groups
-from ontosim.corpus.reading import read_annotations
 from ontosim.corpus.words import words_among
 from ontosim.engine.strategies import ICProvider
-from ontosim.errors import OntosimError, import_extra
+from ontosim.errors import OntosimError, import_extra, some
 from ontosim.ic.computing import information_content
 from ontosim.io.progress import note
 from ontosim.plugins import registry
@@ -23,6 +23,11 @@ from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.content import InformationContent
 
 Texts = list[str] | None
+_READING = (
+    "aliases evidence exclude_evidence qualifier exclude_qualifier aspect taxon database "
+    "assigned_by keep_nd keep_zero_frequency"
+).split()
+_ANNOTATIONS = {"GO": "yeast, human or a file", "HP": "hpoa, genes_to_phenotype or a file"}
 _IC, _WORDS = "Information content", "Words and texts"
 
 
@@ -60,9 +65,15 @@ class Loading:
     relations: Annotated[
         Texts, Option(help="The relations to follow, such as is_a,part_of; or all.")
     ] = None
-    also: Annotated[Texts, Option(help="A further file of the same taxonomy: an import.")] = None
+    also: Annotated[
+        Texts, Option(help="A further file: an import, another ontology, or mappings.")
+    ] = None
     format: Annotated[str | None, Option(help="The backend, if the content does not tell.")] = None
     language: Annotated[str | None, Option(help="The language of RDF labels, such as de.")] = None
+    parent_first: Annotated[
+        bool | None,
+        Option("--parent-first/--child-first", help="Which end of an edge a table has first."),
+    ] = None
     cache: Annotated[bool, Option(help="Use the disk cache.")] = True
     column: Annotated[
         Texts,
@@ -73,25 +84,15 @@ class Loading:
         ),
     ] = None
 
-    def columns(self, file: object, *roles: str) -> dict[str, Any] | None:
-        """The ``columns=`` for the reader of one file, which knows these roles."""
-        chosen: dict[str, list[str | int]] = {}
-        for text in self.column or ():
-            target, equals, heading = text.partition("=")
-            if not equals:
-                raise OntosimError(f"Write --column as ROLE=HEADING, not as {text!r}.")
-            named, _, role = target.rpartition(":")
-            is_workbook = str(file).lower().endswith((".xlsx", ".xlsm"))
-            if named in (str(file), Path(str(file)).name) or (
-                not named and (role in roles or (role == "sheet" and is_workbook))
-            ):
-                chosen.setdefault(role, []).append(int(heading) if heading.isdecimal() else heading)
-        return {
-            role: names[0] if len(names) == 1 else names for role, names in chosen.items()
-        } or None
+    @cached_property
+    def columns(self) -> ColumnChoices:
+        return ColumnChoices(self.column or [])
 
     def load(self) -> Taxonomy:
-        options: dict[str, Any] = {"language": self.language} if self.language else {}
+        given = {"language": self.language, "parent_first": self.parent_first}
+        options: dict[str, Any] = {name: each for name, each in given.items() if each is not None}
+        if columns := self.columns.of("hierarchy", self.source, *self.also or ()):
+            options["columns"] = columns
         return load(
             [self.source, *self.also] if self.also else self.source,
             format=self.format,
@@ -107,13 +108,23 @@ class Corpus:
     HEADING = "Genes, diseases and other entities"
 
     annotations: Annotated[
-        str | None,
+        Texts,
         Option(
-            "--annotations", "-a", help="Genes or diseases: yeast, or a GAF, HPOA or other file."
+            "--annotations",
+            "-a",
+            help="yeast, a downloaded name such as human, or a file. Several are read as one.",
         ),
+    ] = None
+    aliases: Annotated[Texts, Option(help="A table of other ids, such as Ensembl's.")] = None
+    specific: Annotated[
+        bool | None,
+        Option(help="Keep only the most specific terms.  [default: if ancestors are listed]"),
     ] = None
     evidence: Annotated[Texts, Option(help="Keep only rows with these evidence codes.")] = None
     exclude_evidence: Annotated[Texts, Option(help="Drop rows with these, such as IEA.")] = None
+    qualifier: Annotated[Texts, Option(help="Keep only these, such as involved_in.")] = None
+    exclude_qualifier: Annotated[Texts, Option(help="Drop rows with these qualifiers.")] = None
+    aspect: Annotated[Texts, Option(help="Keep only this aspect, such as P in HPOA.")] = None
     taxon: Annotated[Texts, Option(help="Keep only this NCBI taxon, such as 9606.")] = None
     database: Annotated[Texts, Option(help="Keep only this database, such as OMIM.")] = None
     assigned_by: Annotated[Texts, Option(help="Keep only rows made by this group.")] = None
@@ -141,28 +152,36 @@ class Corpus:
     def names_ic(self) -> bool:
         return bool(self.counts or self.text or self.ic_table or self.ic_param)
 
-    def read(self, taxonomy: Taxonomy) -> Annotations | None:
-        names = "evidence exclude_evidence taxon database assigned_by keep_nd keep_zero_frequency"
-        filters = {name: value for name in names.split() if (value := getattr(self, name))}
+    def read(self, taxonomy: Taxonomy, columns: ColumnChoices) -> Annotations | None:
+        chosen = {name: value for name in _READING if (value := getattr(self, name))}
+        chosen |= {} if self.specific is None else {"specific": self.specific}
         if self.annotations is None:
-            if filters:
-                raise OntosimError(f"--{min(filters).replace('_', '-')} needs --annotations.")
+            if chosen:
+                raise OntosimError(f"--{min(chosen).replace('_', '-')} needs --annotations.")
             return None
-        annotations = read_annotations(self.annotations, taxonomy, **filters)
+        named = columns.of("annotations", *self.annotations, *self.aliases or ())
+        annotations = ontosim.read_annotations(self.annotations, taxonomy, columns=named, **chosen)
         note("%s: %s", annotations.name, annotations.report)
         return annotations
 
     def contents(
-        self, taxonomy: Taxonomy, providers: Sequence[str], annotations: Annotations | None
+        self,
+        taxonomy: Taxonomy,
+        providers: Sequence[str],
+        annotations: Annotations | None,
+        columns: ColumnChoices,
     ) -> list[InformationContent]:
         """With no provider named, the files given decide."""
         if self.counts and self.text:
             raise OntosimError("Give --counts or --text, not both.")
         inputs: dict[str, Any] = {"corpus": annotations, "values": self.ic_table}
+        if self.ic_table:
+            inputs["columns"] = columns.of("IC", self.ic_table)
         if self.counts:
-            inputs["corpus"] = read_counts(self.counts, taxonomy)
+            named = columns.of("counts", self.counts)
+            inputs["corpus"] = ontosim.read_counts(self.counts, taxonomy, columns=named)
         elif self.text:
-            inputs["corpus"] = count_words(self.text, taxonomy, split=self.split)
+            inputs["corpus"] = ontosim.count_words(self.text, taxonomy, split=self.split)
         implied = "table" if self.ic_table else "corpus" if self.counts or self.text else "seco"
         strategies = [registry.strategy(ICProvider, name) for name in providers or [implied]]
         for name, given in (("corpus", self.counts or self.text), ("values", self.ic_table)):
@@ -216,20 +235,24 @@ class Scoring:
         self, loading: Loading, corpus: Corpus
     ) -> tuple[Similarity, Annotations | None]:
         taxonomy = loading.load()
-        annotations = corpus.read(taxonomy)
-        (ic,) = corpus.contents(taxonomy, [self.ic] if self.ic else [], annotations)
-        if not (self.ic or corpus.names_ic):
-            return Similarity(taxonomy, self.measure, **assignments(self.param)), annotations
+        annotations, ic = corpus.read(taxonomy, loading.columns), None
+        if self.ic or corpus.names_ic:
+            providers = [self.ic] if self.ic else []
+            (ic,) = corpus.contents(taxonomy, providers, annotations, loading.columns)
         return Similarity(taxonomy, self.measure, ic=ic, **assignments(self.param)), annotations
 
-    def similarity(self, loading: Loading, corpus: Corpus) -> Similarity:
+    def similarity(self, loading: Loading, corpus: Corpus, missing: str = "raise") -> Similarity:
         similarity, annotations = self.of_concepts(loading, corpus)
         if annotations is None:
             if self.groups:
                 raise OntosimError("--groups needs --annotations.")
             return similarity
-        entities = read_groups(self.groups, annotations) if self.groups else annotations
-        return similarity.over(entities, self.combine)
+        if self.groups:
+            named = loading.columns.of("groups", self.groups)
+            annotations = ontosim.read_groups(
+                self.groups, annotations, missing=missing, columns=named
+            )
+        return similarity.over(annotations, self.combine)
 
     def for_texts(self, similarity: Similarity, texts: Sequence[str]) -> Similarity:
         """Switch to words if some of the texts are words, and say which ids were replaced."""
@@ -238,11 +261,33 @@ class Scoring:
         resolver = similarity.taxonomy.resolver
         if words := words_among(similarity.taxonomy, texts):
             return similarity.over(words, self.combine)
+        _hint_at_annotations(similarity.taxonomy, texts)
         for text in resolver.replaced(texts):
             note("%s is obsolete; using %s", text, similarity.taxonomy.resolve(text))
         if self.combine:
             registry.lookup("combiner", self.combine)
         return similarity
+
+
+def _is_like_a_concept(text: str, prefix: str) -> bool:
+    """An id of the ontology, or words. Names of genes have capitals or digits."""
+    return (
+        text.upper().startswith((f"{prefix}:", f"{prefix}_"))
+        or " " in text
+        or (text.isalpha() and text[1:].islower())
+    )
+
+
+def _hint_at_annotations(taxonomy: Taxonomy, texts: Sequence[str]) -> None:
+    """Genes that are taken for concepts would get suggestions that are no help."""
+    if not texts or any(taxonomy.resolver.knows(text) for text in texts):
+        return
+    prefix = taxonomy.roots[0].partition(":")[0]
+    if prefix in _ANNOTATIONS and not any(_is_like_a_concept(text, prefix) for text in texts):
+        raise OntosimError(
+            f"{taxonomy.title} has no concept {some(map(repr, texts), 3)}; 'ontosim search' finds "
+            f"concepts by name. Genes and diseases need --annotations: {_ANNOTATIONS[prefix]}."
+        )
 
 
 @dataclass

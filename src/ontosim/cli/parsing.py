@@ -51,7 +51,7 @@ class Command(click.Command):
         annotation, mark = get_args(parameter.annotation)
         kind, is_list = _kind_of(annotation)
         required = parameter.default is parameter.empty
-        default = {} if required or parameter.default is None else {"default": parameter.default}
+        default = {} if required else {"default": parameter.default}
         if isinstance(mark, Argument):
             count = -1 if is_list else 1
             self.params.append(
@@ -67,7 +67,7 @@ class Command(click.Command):
             is_flag=True if kind is bool else None,
             multiple=is_list,
             required=required,
-            show_default=bool(default),
+            show_default=not required and parameter.default is not None,
             help=mark.help,
             **default,
         )

@@ -84,8 +84,8 @@ def pairs(
     from ontosim.corpus.requests import read_pairs
 
     output.check()
-    similarity = scoring.similarity(loading, corpus)
-    table = read_pairs(file, _meaning(similarity), columns=loading.columns(file, "first", "second"))
+    similarity = scoring.similarity(loading, corpus, missing)
+    table = read_pairs(file, _meaning(similarity), columns=loading.columns.of("pairs", file))
     left, right, others = table.cells("first"), table.cells("second"), table.others()
     similarity = scoring.for_texts(similarity, left + right)
     if missing == "drop":
@@ -113,7 +113,7 @@ def listed_items(
 def _read_list(loading: Loading, similarity: Similarity, file: str) -> list[str]:
     from ontosim.corpus.requests import read_ids
 
-    return read_ids(file, _meaning(similarity), columns=loading.columns(file, "id"))
+    return read_ids(file, _meaning(similarity), columns=loading.columns.of("list", file))
 
 
 def matrix(
@@ -137,7 +137,7 @@ def matrix(
     output.check(MATRIX_FORMATS)
     check_picture(plot)
     similarity, lists = listed_items(
-        loading, scoring, scoring.similarity(loading, corpus), rows, columns
+        loading, scoring, scoring.similarity(loading, corpus, bulk.missing), rows, columns
     )
     with bulk.arguments() as arguments:
         out = None if output.as_json or distances else output.path
@@ -179,7 +179,7 @@ def nearest(
             "A query of several concepts needs --annotations to search among. "
             "Put quotation marks around a label with spaces."
         )
-    similarity = scoring.for_texts(scoring.similarity(loading, corpus), query)
+    similarity = scoring.for_texts(scoring.similarity(loading, corpus, missing), query)
     if missing == "drop" and len(query) > 1:
         query = similarity.scorable(query)
     asked = query[0] if len(query) == 1 else query
@@ -215,7 +215,9 @@ def neighbors(
 ) -> None:
     """Keep the best scores of all against all, in bounded memory."""
     output.check()
-    similarity, (ids,) = listed_items(loading, scoring, scoring.similarity(loading, corpus), items)
+    similarity, (ids,) = listed_items(
+        loading, scoring, scoring.similarity(loading, corpus, bulk.missing), items
+    )
     with bulk.arguments() as arguments:
         edges = similarity.neighbors(ids, k=k, threshold=threshold, **arguments)
     if bulk.missing != "drop":
