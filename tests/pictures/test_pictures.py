@@ -2,14 +2,21 @@
 
 import os
 import shutil
-import sys
+from itertools import combinations
 from xml.etree import ElementTree
 
+import numpy as np
+import pandas
 import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.text import Text
 from playwright.sync_api import sync_playwright
 
 import ontosim
 from ontosim import OntosimError, Similarity
+from ontosim.pictures.layout import huddle
+from ontosim.pictures.style import house_style, picture
+from ontosim.results.groups import KINDS
 from ontosim.testing import sample_taxonomies
 
 HOSTILE = ["$x_$ <b>", "<script>alert(1)</script>", '"><img src=absent.png>']
@@ -28,7 +35,7 @@ def test_labels_stay_text_in_every_picture(hostile, tmp_path):
         hostile.matrix(),
         hostile.matrix(HOSTILE[:1], HOSTILE),
         hostile.matrix([*HOSTILE, "?"], missing="nan"),
-        ontosim.reduce(hostile, HOSTILE),
+        ontosim.cluster(hostile.matrix()),
     ):
         ontosim.plot(result, tmp_path / "x.svg")
         assert HOSTILE[0] in "".join(ElementTree.parse(tmp_path / "x.svg").getroot().itertext())
@@ -47,10 +54,89 @@ def test_ancestors_on_cycles_and_across_namespaces():
         assert all(id in drawn for term in (why.a, why.b) for id in taxonomy.ancestors(term.id))
 
 
-def test_a_missing_extra_names_its_install_command(hostile, monkeypatch):
-    monkeypatch.setitem(sys.modules, "matplotlib", None)
-    with pytest.raises(OntosimError, match=r'pip install "\.\[plot\]"'):
-        ontosim.plot(hostile.matrix())
+@pytest.fixture(scope="module", params=[1, 20, 1000])
+def reduction(request, go):
+    """Terms of all namespaces, up and down in three conditions, with p-values down to 0."""
+    count, rng = request.param, np.random.default_rng(0)
+    tops = ("GO:0007049", "GO:0006259", "GO:0016301", "GO:0005694", "GO:0006629")
+    pool = sorted({id for top in tops for id in go.descendants(top)})
+    table = {
+        "ID": [*rng.choice(pool, count, replace=False), "GO:1234567"],
+        "condition": rng.choice(["heat", "a rather long name of a condition", "x" * 30], count + 1),
+        "p.adjust": [0, *0.05 * 10 ** -rng.pareto(0.8, count).clip(0, 250)],
+        "NES": rng.choice([-2, 2], count + 1),
+        "setSize": rng.integers(5, 900, count + 1),
+    }
+    return ontosim.reduce(go, pandas.DataFrame(table))
+
+
+def overlapping(boxes):
+    """The pairs of texts whose boxes, as left, top, right and bottom, cover each other."""
+    return [
+        (one, other)
+        for (one, a), (other, b) in combinations(boxes, 2)
+        if min(a[2], b[2]) - max(a[0], b[0]) > 1 and min(a[3], b[3]) - max(a[1], b[1]) > 1
+    ]
+
+
+def legible_texts(figure):
+    """The figure's texts, after checking that none is tiny, cut off or under another."""
+    with house_style():
+        FigureCanvasAgg(figure).draw()
+        texts = [text for axes in figure.axes for text in axes.texts if text.get_text()]
+        boxes = [(text.get_text(), text.get_window_extent().extents) for text in texts]
+    assert overlapping(boxes) == []
+    assert all((figure.bbox.padded(2).count_contains(box.reshape(2, 2)) == 2) for _, box in boxes)
+    assert min(text.get_size() for text in figure.findobj(Text)) >= 6
+    return ["".join(text.split()) for text, _ in boxes]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_labels_are_whole_and_apart_and_the_figure_fits_a_page(reduction, kind):
+    figure = ontosim.plot(reduction, kind=kind)
+    texts = legible_texts(figure)
+    labels = ["".join(group.representative.label.split()) for group in reduction.groups]
+    named = [label for label in labels if any(text.startswith(label) for text in texts)]
+    assert len(named) >= min(len(labels), 20) and labels[0] in named
+    assert not any("…" in text for text in texts)
+    assert (figure.get_size_inches() < (8, 11)).all()
+
+
+@pytest.mark.parametrize("count", [8, 150])
+def test_a_clustering_names_its_clusters(yeast, count):
+    genes = Similarity(yeast.taxonomy).over(yeast)
+    clustering = ontosim.cluster(genes.matrix(list(yeast)[:count]), k=4, similarity=genes)
+    texts = legible_texts(ontosim.plot(clustering))
+    assert all("".join(about.split()) in texts for about in clustering.about.values())
+
+
+def test_the_dots_of_a_group_do_not_touch():
+    radii = np.random.default_rng(0).uniform(1, 4, 200)
+    centres, reach = huddle(radii)
+    gaps = np.hypot(*(centres[:, None] - centres).T) - radii - radii[:, None]
+    assert gaps[np.triu_indices(200, 1)].min() > -1e-9
+    assert (radii**2).sum() > 0.5 * reach**2
+
+
+@pytest.mark.parametrize("name", ["x.png", "x.svg", "x.pdf"])
+def test_a_plugins_picture_keeps_text_as_text_and_repeats_exactly(tmp_path, name):
+    written = []
+    for _ in range(2):
+        with picture(tmp_path / name, (2, 1)) as figure:
+            figure.add_subplot().barh(HOSTILE, [1, 2, 3])
+        written.append((tmp_path / name).read_bytes())
+    assert written[0] == written[1]
+
+
+def test_what_cannot_be_drawn(hostile):
+    for result, kind, message in (
+        (ontosim.reduce(hostile, HOSTILE), "dots", "there are none"),
+        (ontosim.reduce(hostile, HOSTILE), "treemp", "Did you mean 'treemap'"),
+        (hostile.matrix(), "treemap", "Only the result of reduce"),
+        ([1], None, "Cannot draw a list"),
+    ):
+        with pytest.raises(OntosimError, match=message):
+            ontosim.plot(result, kind=kind)
 
 
 @pytest.fixture(scope="module")
@@ -58,7 +144,9 @@ def browser():
     if not (chromium := shutil.which("chromium")):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on the PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        quiet = "gpu quic background-networking component-update sync".split()
+        flags = ["--no-first-run", *(f"--disable-{name}" for name in quiet)]
+        yield playwright.chromium.launch(executable_path=chromium, args=flags)
 
 
 def opened(browser, reduction, path):
@@ -71,25 +159,34 @@ def opened(browser, reduction, path):
     return page
 
 
-@pytest.mark.parametrize("count", [1, 10, 1000])
-def test_the_report_shows_every_term_and_makes_no_request(browser, go, tmp_path, count):
-    reduction = ontosim.reduce(go, [*list(go)[::30][:count], "GO:1234567"])
+def test_the_page_shows_every_term_and_makes_no_request(browser, reduction, tmp_path):
     page = opened(browser, reduction, tmp_path / "report.html")
-    assert page.locator("svg circle > title").count() == count
+    assert page.locator("figure > svg").count() == len(KINDS)
     assert page.locator("#groups .first").count() == len(reduction.groups)
     assert "GO:1234567" in page.inner_text("#unknown")
+    # A text's box includes room for accents above and below, which the next line may use.
+    boxes = """texts => texts.map(text => {
+        const box = text.getBoundingClientRect(), slack = Math.min(box.width, box.height) / 8;
+        return [text.textContent, [box.left, box.top + slack, box.right, box.bottom - slack]];
+    })"""
+    assert overlapping(page.eval_on_selector_all("svg text", boxes)) == []
+
+    page.uncheck("#members")
+    page.click('#treemap a[href="#group-1"] path')
+    assert page.locator("#group-1 tr:visible").count() == len(reduction.groups[0].members)
     page.check("#members")
-    assert page.locator("#groups tbody tr:visible").count() == count
-    decode = """async () => {
-        const heatmap = new Image();
-        heatmap.src = document.querySelector("image").href.baseVal;
-        await heatmap.decode();
-        return heatmap.width;
-    }"""
-    assert page.evaluate(decode) == count
+    assert page.locator("#groups tbody tr:visible").count() == len(reduction.matrix)
+    with page.expect_download() as saved:
+        page.click("#scatter a[download]")
+    assert ElementTree.parse(saved.value.path()).getroot().tag.endswith("svg")
 
 
-def test_labels_stay_text_in_the_report(browser, hostile, tmp_path):
-    page = opened(browser, ontosim.reduce(hostile, [*HOSTILE, "<i>?"]), tmp_path / "report.html")
+def test_labels_stay_text_in_the_page(browser, hostile, tmp_path):
+    lists = {name: [f"p{at}", "<i>?"] for at, name in enumerate(HOSTILE)}
+    sets = {f"p{at}": [name] for at, name in enumerate(HOSTILE)}
+    enrichment = ontosim.enrich(ontosim.read_annotations(sets, hostile.taxonomy), lists)
+    page = opened(browser, ontosim.reduce(hostile, enrichment, alpha=1), tmp_path / "report.html")
     assert page.locator("script, img, b, i").count() == 0
     assert all(label in page.inner_text("#groups") for label in HOSTILE)
+    assert all(HOSTILE[0] in page.text_content(f"#{kind}") for kind in KINDS)
+    assert "<i>?" in page.inner_text("#unused")

@@ -1,84 +1,211 @@
-"""Hierarchical clustering of a matrix."""
+"""Hierarchical clustering of a matrix, and what each cluster is about."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ontosim.analysis.enrichment import Background
 from ontosim.arrays import Array
+from ontosim.corpus.annotations import Annotations
+from ontosim.corpus.words import Words
 from ontosim.engine.workers import require_count
-from ontosim.errors import OntosimError, unknown_name
+from ontosim.errors import OntosimError, import_extra, unknown_name
 from ontosim.io import limits
 from ontosim.plugins.decorators import require_range
 from ontosim.results.matrix import Matrix
+from ontosim.similarity.calls import Similarity
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 METHODS = ("average", "complete", "single", "weighted", "ward")
+_TERMS_ABOUT = 3
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Clustering:
-    """``labels[i]`` is the cluster of ``ids[i]``. Clusters are numbered from 1, largest first."""
+    """The result of ``cluster``. Clusters are numbered from 1, largest first."""
 
-    ids: list[str]
+    matrix: Matrix
     labels: Array
+    """``labels[i]`` is the cluster of ``ids[i]``."""
     linkage: Array
     """In the form that SciPy's ``dendrogram`` takes."""
     order: Array
     """The places of the ids, with similar ones side by side."""
     settings: dict[str, Any]
+    similarity: Similarity | None = None
+
+    @property
+    def ids(self) -> list[str]:
+        """The rows of the matrix."""
+        return self.matrix.rows
+
+    @cached_property
+    def places(self) -> dict[int, list[int]]:
+        """Each cluster's places in ``ids``."""
+        places: dict[int, list[int]] = {label: [] for label in np.unique(self.labels).tolist()}
+        for at, label in enumerate(self.labels.tolist()):
+            places[label].append(at)
+        return places
 
     @property
     def groups(self) -> dict[int, list[str]]:
-        groups: dict[int, list[str]] = {label: [] for label in sorted(set(self.labels.tolist()))}
-        for id, label in zip(self.ids, self.labels.tolist(), strict=True):
-            groups[label].append(id)
-        return groups
+        """Each cluster's ids."""
+        return {label: [self.ids[at] for at in own] for label, own in self.places.items()}
+
+    @cached_property
+    def representatives(self) -> dict[int, str]:
+        """Each cluster's id that is nearest to the others. Ties go by id."""
+        distances, found = self.matrix.distances(), {}
+        for label, own in self.places.items():
+            totals = distances[np.ix_(own, own)].sum(axis=1).round(9)
+            found[label] = min(zip(totals, [self.ids[at] for at in own], strict=True))[1]
+        return found
+
+    @cached_property
+    def about(self) -> dict[int, str]:
+        """For each cluster, the best enriched terms of its entities, or else its representative.
+
+        Terms and labels need the ``similarity`` that ``cluster`` takes. Without it, this has ids.
+        """
+        terms: dict[int, str] = {}
+        annotations = self.similarity.annotations if self.similarity else None
+        if annotations is not None and not isinstance(annotations, Words):
+            terms = _enriched_terms(annotations, self.groups)
+        return {n: terms.get(n) or self.label(id) for n, id in self.representatives.items()}
+
+    def label(self, id: str) -> str:
+        """The name of one of the ids."""
+        return self.similarity.label(id) if self.similarity else id
+
+    def columns(self) -> dict[str, list[Any]]:
+        """A table of ``id``, ``label``, ``cluster`` and ``about``, in the order of the matrix."""
+        clusters = self.labels.tolist()
+        return {
+            "id": list(self.ids),
+            "label": [self.label(id) for id in self.ids],
+            "cluster": clusters,
+            "about": [self.about[label] for label in clusters],
+        }
+
+    def to_pandas(self) -> DataFrame:
+        """The table of ``columns``."""
+        return import_extra("pandas", "pandas").DataFrame(self.columns())
 
     def __repr__(self) -> str:
-        return f"<Clustering: {len(self.ids):,} ids in {len(self.groups):,} clusters>"
+        return f"<Clustering: {len(self.ids):,} ids in {len(self.places):,} clusters>"
 
 
 def cluster(
-    matrix: Matrix, *, k: int | None = None, threshold: float | None = None, method: str = "average"
+    matrix: Matrix,
+    *,
+    k: int | None = None,
+    threshold: float | None = None,
+    method: str = "average",
+    similarity: Similarity | None = None,
 ) -> Clustering:
-    """Cluster the rows of a square matrix into at most ``k`` clusters, or down to a ``threshold``.
+    """Cluster the rows of a square matrix.
 
-    The threshold is a similarity on the scale 0 to 1 of ``Matrix.distances``, by default 0.5.
-    For a distance measure it is a distance, and has no default.
+    Args:
+        matrix: From ``Similarity.matrix``, or any ``Matrix`` with its rows as its columns.
+        k: Make this many clusters, if there are so many rows.
+        threshold: Or join clusters down to this similarity, on the scale 0 to 1 of
+            ``Matrix.distances``; by default 0.5. For a distance measure it is a distance, and
+            has no default.
+        method: The linkage: average, complete, single, weighted or ward.
+        similarity: The one that made the matrix. With it, ``about`` has labels and terms.
+
+    >>> import ontosim
+    >>> genes = ontosim.Similarity(ontosim.load("go", namespace="BP")).over("yeast")
+    >>> ontosim.cluster(genes.matrix(["CLN1", "RAD51", "CLN2"]), k=2).groups
+    {1: ['CLN1', 'CLN2'], 2: ['RAD51']}
     """
+    if not isinstance(matrix, Matrix):
+        raise OntosimError(
+            f"cluster takes a Matrix, not a {type(matrix).__name__}. "
+            "Get one from Similarity.matrix(ids)."
+        )
+    if not len(matrix):
+        raise OntosimError("There is nothing to cluster: the matrix has no rows.")
+    together = np.zeros(len(matrix), int)
+    return replace(cluster_apart(matrix, together, k, threshold, method), similarity=similarity)
+
+
+def cluster_apart(
+    matrix: Matrix, kinds: Array, k: int | None, threshold: float | None, method: str
+) -> Clustering:
+    """``cluster``, with rows of different kinds never together, even if that takes more than k."""
     from scipy.cluster import hierarchy
 
-    is_distance, count = bool(matrix.settings.get("distance")), len(matrix)
+    count, is_distance = len(matrix), bool(matrix.settings.get("distance"))
     if method not in METHODS:
         raise unknown_name("method of linkage", method, METHODS)
+    if matrix.rows != matrix.columns:
+        raise OntosimError("Clustering needs a matrix with the same ids as rows and as columns.")
     if k is not None and threshold is not None:
         raise OntosimError("Give k or a threshold, not both.")
-    if k is None and threshold is None:
-        if is_distance:
-            raise OntosimError(
-                f"{matrix.settings['measure']} is a distance. Give k or a threshold."
-            )
-        threshold = 0.5
-    if threshold is None:
-        cut, criterion = float(require_count("k", k)), "maxclust"
-    else:
+    if k is not None:
+        require_count("k", k)
+    elif threshold is not None:
         require_range("threshold", threshold, 0, np.inf if is_distance else 1)
-        cut, criterion = threshold if is_distance else 1 - threshold, "distance"
-    if not count:
-        raise OntosimError("There is nothing to cluster: the matrix has no rows.")
+    elif is_distance:
+        raise OntosimError(f"{matrix.settings['measure']} is a distance. Give k or a threshold.")
+    else:
+        threshold = 0.5
+    settings = matrix.settings | {"method": method, "k": k, "threshold": threshold}
+    if count < 2:
+        return Clustering(matrix, np.ones(count, int), np.zeros((0, 4)), np.arange(count), settings)
     limits.require_memory(32 * count**2, f"Clustering {count:,} items", "Cluster fewer.")
 
     # Linkage breaks ties by place, so going by id makes the order of the request irrelevant.
     by_id = np.argsort(np.array(matrix.rows, object), kind="stable")
     square = matrix.distances()[np.ix_(by_id, by_id)]
-    linkage, raw, order = np.zeros((0, 4)), np.ones(1, int), np.zeros(1, int)
-    if count > 1:
-        linkage = hierarchy.linkage(square[~np.tri(count, dtype=bool)], method)
-        joined = linkage[:, :2]
-        joined[joined < count] = by_id[joined[joined < count].astype(int)]
-        raw, order = hierarchy.fcluster(linkage, cut, criterion), hierarchy.leaves_list(linkage)
+    square[kinds[by_id, None] != kinds[by_id]] = count * max(square.max(), 1)
+    linkage = hierarchy.linkage(square[~np.tri(count, dtype=bool)], method)
+    joined = linkage[:, :2]
+    joined[joined < count] = by_id[joined[joined < count].astype(int)]
+
+    if threshold is None:
+        joins = count - (k or 1)
+    else:
+        joins = int(np.sum(linkage[:, 2] <= (threshold if is_distance else 1 - threshold)))
+    # Counting joins gives exactly k clusters, which no height does where joins tie.
+    numbered = linkage.copy()
+    numbered[:, 2] = np.arange(1, count)
+    joins = np.clip(joins, 0, count - len(np.unique(kinds)))
+    raw = hierarchy.fcluster(numbered, joins + 0.5, "distance")
     rank = np.argsort(np.argsort(-np.bincount(raw), kind="stable"))
-    settings = matrix.settings | {"method": method, "k": k, "threshold": threshold}
-    return Clustering(matrix.rows, rank[raw] + 1, linkage, order, settings)
+    return Clustering(matrix, rank[raw] + 1, linkage, hierarchy.leaves_list(linkage), settings)
+
+
+def _enriched_terms(annotations: Annotations, groups: dict[int, list[str]]) -> dict[int, str]:
+    """Each group's best terms against all entities, none of them above or under a better one."""
+    taxonomy, background = annotations.taxonomy, Background(annotations)
+    nodes = taxonomy.graph.of_concept[background.tested]
+    closure, sizes = taxonomy.graph.closure, background.sizes[nodes]
+    depths = taxonomy.graph.depth[nodes]
+    places, about = {id: at for at, id in enumerate(annotations)}, {}
+    for label, names in groups.items():
+        entries = filter(None, map(annotations.find, names))
+        entities = sorted({places[entry.id] for entry in entries if entry.id in places})
+        if not entities:
+            continue
+        hits, p_values, adjusted = background.test(entities)
+        # A term of one member says nothing of the cluster.
+        shared = hits.sizes >= min(2, len(entities))
+        enriched = np.flatnonzero(shared & (hits.sizes * background.total > sizes * len(entities)))
+        best: list[int] = []
+        for at in enriched[np.lexsort((-depths[enriched], p_values[enriched]))]:
+            if len(best) == _TERMS_ABOUT or (best and adjusted[at] > 0.05):
+                break
+            node = nodes[at]
+            if not any(node in closure[other] or other in closure[node] for other in nodes[best]):
+                best.append(at)
+        ids = taxonomy.resolver.ids(background.tested[best])
+        about[label] = "; ".join(map(taxonomy.label, ids))
+    return about

@@ -118,17 +118,17 @@ class Background:
         min_size: int = 1,
         max_size: int | None = None,
     ) -> None:
-        nodes = annotations.taxonomy.nodes
+        graph = annotations.taxonomy.graph
         self.inside = np.full(len(annotations), chosen is None)
         self.inside[list(chosen or ())] = True
         self.total = int(self.inside.sum())
-        self._nodes = nodes
+        self._graph = graph
         self._members = annotations.entities.members.take(annotations.numbers)
         below = annotations.entities_below
         self.sizes = (below if chosen is None else below.where(self.inside[below.items])).sizes
         """For each node, the entities at or under it."""
         fitting = (self.sizes >= min_size) & (self.sizes <= (max_size or self.total))
-        self.tested = np.flatnonzero(fitting[nodes.of_concept])
+        self.tested = np.flatnonzero(fitting[graph.of_concept])
         """The concepts within the limits of size."""
 
     def test(self, entities: Sequence[int], correction: str = "bh") -> tuple[Ragged, Array, Array]:
@@ -137,12 +137,12 @@ class Background:
         The correction counts the terms that no entity of the list has, too: leaving them out
         would choose the tests by their outcome.
         """
-        nodes, own = self._nodes, self._members.take(np.array(entities))
-        above = Ragged(own.bounds, nodes.of_concept[own.items]).unions(nodes.closure)
-        tested = nodes.of_concept[self.tested]
-        hits = Ragged.of_pairs(above.items, above.owners, len(nodes)).take(tested)
+        graph, own = self._graph, self._members.take(np.array(entities))
+        above = Ragged(own.bounds, graph.of_concept[own.items]).unions(graph.closure)
+        tested = graph.of_concept[self.tested]
+        hits = Ragged.of_pairs(above.items, above.owners, len(graph)).take(tested)
         p_values = hypergeometric_tail(hits.sizes, self.sizes[tested], len(entities), self.total)
-        adjusted, namespaces = np.empty(len(tested)), nodes.namespace[tested]
+        adjusted, namespaces = np.empty(len(tested)), graph.namespace[tested]
         for namespace in np.unique(namespaces):
             family = namespaces == namespace
             adjusted[family] = adjust(p_values[family], correction)
@@ -188,8 +188,7 @@ def enrich(
             f"enrich needs annotations, not {annotations!r:.60}. Get them from "
             "ontosim.read_annotations(source, taxonomy)."
         )
-    if missing not in ("drop", "raise"):
-        raise unknown_name("value of missing", missing, ("drop", "raise"))
+    require_missing(missing)
     require_correction(correction)
     require_count("min_size", min_size or 1)
     if max_size is not None and require_count("max_size", max_size) < min_size:
@@ -229,6 +228,12 @@ def enrich(
     return Enrichment(rows, used, unused, settings)
 
 
+def require_missing(missing: str) -> None:
+    """A test has no place for an unknown item, so "nan" is no choice."""
+    if missing not in ("drop", "raise"):
+        raise unknown_name("value of missing", missing, ("drop", "raise"))
+
+
 def _lists(
     given: object, annotations: Annotations, columns: Columns | None
 ) -> dict[str, list[str]]:
@@ -242,7 +247,7 @@ def _lists(
 
 def _texts(given: object, annotations: Annotations, columns: Columns | None = None) -> list[str]:
     if isinstance(given, str | os.PathLike) or hasattr(given, "itertuples"):
-        return read_ids(given, annotations.knows)
+        return read_ids(given, annotations.meaning, columns=columns)
     return [text_of(item) for item in as_list(given, "A list of entities")]
 
 
@@ -296,6 +301,8 @@ def _sort_out(
             "The list is the whole background, so nothing can be enriched. List only the "
             "entities of interest, such as the genes that changed."
         )
+    if any(2 * len(entities) > population.total for entities in usable.values()):
+        note("A list holds most of the background. Is it only the entities of interest?")
     if unused:
         note("Left out %d of %d items: %s", len(unused), len(entries), some(unused, 20))
     if empty := [name for name, entities in usable.items() if not entities]:
@@ -315,10 +322,10 @@ def _rows(
     taxonomy, names = annotations.taxonomy, np.array(list(entities.values()), object)
     hits, p_values, adjusted = population.test(list(entities), correction)
     found = np.flatnonzero(hits.sizes)
-    concepts, index = population.tested[found], taxonomy.index
-    ids, labels = index.ids.take(concepts), index.labels.take(concepts)
-    namespaces = [index.namespace_names[code] for code in index.namespace[concepts].tolist()]
-    sizes = population.sizes[taxonomy.nodes.of_concept[concepts]].tolist()
+    concepts, all_namespaces = population.tested[found], taxonomy.within(None).namespaces
+    ids, labels = taxonomy.resolver.ids(concepts), taxonomy.resolver.labels(concepts)
+    namespaces = [all_namespaces[code] for code in taxonomy.graph.concept_namespace[concepts]]
+    sizes = population.sizes[taxonomy.graph.of_concept[concepts]].tolist()
     for at, id, label, namespace, size in zip(
         found.tolist(), ids, labels, namespaces, sizes, strict=True
     ):
@@ -326,7 +333,7 @@ def _rows(
         yield EnrichedTerm(
             condition=condition,
             id=id,
-            label=label or id,
+            label=label,
             namespace=namespace,
             count=len(items),
             size=size,

@@ -2,88 +2,275 @@
 
 from __future__ import annotations
 
+import math
+from collections import defaultdict
+from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ontosim.analysis.clustering import cluster
-from ontosim.analysis.grouping import Group, Grouping, Member
-from ontosim.analysis.term_tables import read_terms
-from ontosim.errors import OntosimError
-from ontosim.io.output import atomic_text
+from ontosim.analysis.clustering import Clustering, cluster_apart
+from ontosim.analysis.enrichment import Enrichment
+from ontosim.analysis.term_tables import Terms, read_terms
+from ontosim.errors import OntosimError, import_extra
+from ontosim.io.markup import html_table
+from ontosim.io.output import atomic_text, check_writable
 from ontosim.io.source import PathLike
-from ontosim.pictures.report import render
+from ontosim.plugins.decorators import require_range
 from ontosim.results.columns import save_columns
+from ontosim.results.groups import DIRECTIONS, Group, Member
+from ontosim.results.matrix import Matrix
 from ontosim.similarity.calls import Similarity
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.resolver import SUGGESTED
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from ontosim.io.tables import Columns
+
 PAGES = (".html", ".htm")
+_REGULATION = ("regulates", "positively_regulates", "negatively_regulates")
 
 
-class Reduction(Grouping):
-    """The result of ``reduce``."""
+@dataclass(frozen=True, eq=False, repr=False)
+class Reduction:
+    """The result of ``reduce``: the groups, and what became of every other row of the input."""
+
+    groups: list[Group]
+    """In order of their representatives, numbered from 1."""
+    unknown: dict[int, str]
+    """The rows, counted from 0, that name no usable term, each with the reason."""
+    not_significant: dict[int, tuple[str, str]]
+    """The rows past ``alpha``, each with its term's id and label."""
+    clustering: Clustering
+    """Of the terms in the groups."""
+    terms: Terms
+    """The input as it was read."""
+    settings: dict[str, Any]
+    enrichment: Enrichment | None = None
+    """The input, if it came from ``enrich``."""
+
+    @property
+    def matrix(self) -> Matrix:
+        """The scores of the terms in the groups, best term first."""
+        return self.clustering.matrix
+
+    @property
+    def representatives(self) -> list[str]:
+        """The id that each group is named after."""
+        return [group.representative.id for group in self.groups]
+
+    @property
+    def conditions(self) -> list[str]:
+        """The input's conditions, or ``[""]`` if it has none."""
+        if self.enrichment is not None:
+            return list(self.enrichment.used)
+        return list(dict.fromkeys(row.condition for row in self.terms.rows))
+
+    def columns(self) -> dict[str, list[Any]]:
+        """Every row of the input with all its cells, after what became of it.
+
+        Rows in no group come last, in group 0. With several conditions, a grouped row also has
+        its term's p-value in each of them.
+        """
+        directed = any(group.direction for group in self.groups)
+        side_by_side = self.conditions if len(self.conditions) > 1 else []
+        outcomes: dict[int, dict[str, object]] = {}
+        for group in self.groups:
+            leader = group.representative
+            for member in group.members:
+                seen = set()
+                for row in member.rows:
+                    condition = self.terms.rows[row].condition
+                    role = "representative" if member is leader else ""
+                    outcomes[row] = {
+                        "group": group.number,
+                        "id": member.id,
+                        "label": member.label,
+                        "representative": leader.id,
+                        "representative_label": leader.label,
+                        "score": member.score,
+                        "note": "duplicate" if condition in seen else role,
+                        "direction": group.direction,
+                        **{f"p_value {name}": p for name, p in member.p_values.items()},
+                    }
+                    seen.add(condition)
+        for row, (id, label) in self.not_significant.items():
+            untested = math.isnan(self.terms.rows[row].p_value)
+            reason = "no p-value" if untested else "not significant"
+            outcomes[row] = {"id": id, "label": label, "note": reason}
+        for row, reason in self.unknown.items():
+            outcomes[row] = {"id": self.terms.rows[row].term, "note": reason}
+
+        blanks = {"group": 0, "id": "", "label": "", "representative": ""}
+        blanks |= {"representative_label": "", "score": math.nan, "note": ""}
+        blanks |= {"direction": ""} if directed else {}
+        blanks |= {f"p_value {name}": math.nan for name in side_by_side}
+        table = {
+            name: [outcome.get(name, blank) for outcome in outcomes.values()]
+            for name, blank in blanks.items()
+        }
+        for at, name in enumerate(self.terms.header):
+            while name in table:
+                name = f"input {name}"
+            cells = [self.terms.rows[row].cells[at] for row in outcomes]
+            empty = "" if any(isinstance(cell, str) for cell in cells) else math.nan
+            table[name] = [empty if cell is None else cell for cell in cells]
+        return table
+
+    def to_pandas(self) -> DataFrame:
+        """The table of ``columns``, with the settings in ``attrs``."""
+        frame = import_extra("pandas", "pandas").DataFrame(self.columns())
+        frame.attrs.update(self.settings)
+        return frame
 
     def save(self, path: PathLike) -> None:
         """Write a self-contained HTML page, or the table as TSV, CSV, NPZ or Parquet."""
         if Path(path).suffix.lower() not in PAGES:
             return save_columns(path, self.columns(), self.settings)
+        from ontosim.analysis.report import render
+
+        check_writable(path)
         page = render(self)
         with atomic_text(path) as file:
             file.write(page)
+
+    def __repr__(self) -> str:
+        return f"<Reduction: {len(self.matrix):,} terms in {len(self.groups):,} groups>"
+
+    def _repr_html_(self) -> str:
+        rows = [(g.number, *g.representative[:3], len(g.members)) for g in self.groups]
+        header = ("group", "representative", "label", "p-value", "terms")
+        return html_table(repr(self).strip("<>"), header, rows)
+
+
+class _Finding(NamedTuple):
+    """A term in one direction. A term that is up here and down there is two findings."""
+
+    id: str
+    direction: int
+
+
+def with_regulation(taxonomy: Taxonomy) -> Taxonomy:
+    """The taxonomy with a regulation under what it regulates, unless its relations were chosen."""
+    extra = [name for name in _REGULATION if name in taxonomy.all_relations]
+    usual = {name for name in taxonomy.default_relations if name in taxonomy.all_relations}
+    if not extra or set(taxonomy.relations) != usual:
+        return taxonomy
+    return taxonomy.with_relations([*taxonomy.relations, *extra])
 
 
 def reduce(
     similarity: Similarity | Taxonomy,
     terms: object,
     *,
+    alpha: float = 0.05,
     threshold: float | None = None,
     k: int | None = None,
     method: str = "average",
+    columns: Columns | None = None,
     p_column: str | None = None,
 ) -> Reduction:
-    """Group similar terms, and let the one with the least p-value, or else the most IC, lead each.
+    """Group the significant terms of an enrichment, and name each group after its best term.
+
+    The best term has the least p-value. Ties go to the least raw p-value, and then the most IC.
+    Terms of different namespaces or directions never share a group. Several conditions share
+    one grouping.
 
     Args:
-        similarity: Of concepts. A taxonomy stands for Lin on Seco's IC.
-        terms: A file or DataFrame from an enrichment tool, a mapping of term to p-value, or a list.
+        similarity: Of concepts; it is used as it is. A taxonomy stands for Lin on Seco's IC,
+            which on GO also follows the ``regulates`` relations.
+        terms: The result of ``enrich``, a file or DataFrame from another tool, a mapping of term
+            to p-value, or a list of terms.
+        alpha: Rows with a larger p-value are in no group. With 1, every row counts.
         threshold: With ``k`` and ``method``, as for ``cluster``.
-        p_column: The heading of the p-values, if the wrong column is found.
+        columns: Headings for the roles ``term``, ``p_value``, ``raw_p_value``, ``direction``,
+            ``condition`` and ``size``, where they are not recognised.
+        p_column: Short for ``columns={"p_value": ...}``.
+
+    >>> import ontosim
+    >>> p_values = {"DNA repair": 1e-6, "regulation of DNA repair": 0.01, "translation": 0.3}
+    >>> (group,) = ontosim.reduce(ontosim.load("go"), p_values).groups
+    >>> [member.label for member in group.members]
+    ['DNA repair', 'regulation of DNA repair']
     """
-    similarity = similarity if isinstance(similarity, Similarity) else Similarity(similarity)
-    if similarity.annotations is not None:
-        raise OntosimError("reduce groups concepts. Give it a similarity without over().")
-    taxonomy = similarity.taxonomy
-    given = read_terms(terms, taxonomy, p_column)
-    rows: dict[str, list[int]] = {}
-    unknown: dict[int, str] = {}
-    for row, number in enumerate(taxonomy.resolver.numbers(given.terms, "nan")):
-        if number >= 0:
-            rows.setdefault(taxonomy.index.ids[number], []).append(row)
-        else:
-            suggest = len(unknown) < SUGGESTED
-            unknown[row] = taxonomy.resolver.problem(given.terms[row], suggest=suggest)
-    if not rows:
+    require_range("alpha", alpha, 0, 1)
+    if isinstance(similarity, Taxonomy):
+        similarity = Similarity(with_regulation(similarity))
+    if not isinstance(similarity, Similarity) or similarity.annotations is not None:
         raise OntosimError(
-            f"There is no term to reduce. {next(iter(unknown.values()), '')}".strip()
+            "reduce groups concepts. Give it a taxonomy, or a similarity without over()."
+        )
+    taxonomy = similarity.taxonomy
+    roles = {**(columns or {}), **({"p_value": p_column} if p_column else {})}
+    given = read_terms(terms, taxonomy, roles or None)
+    ids, unknown = _resolve(given, taxonomy)
+    significant = _significant(given, ids, alpha)
+
+    def rank(row: int) -> tuple[float, float]:
+        p_values = given.rows[row].p_value, given.rows[row].raw_p_value
+        adjusted, raw = (2 if math.isnan(p) else p for p in p_values)
+        return adjusted, raw
+
+    rows: dict[_Finding, list[int]] = defaultdict(list)
+    for row in sorted(ids, key=rank):
+        rows[_Finding(ids[row], given.rows[row].direction)].append(row)
+    findings = [finding for finding, own in rows.items() if own[0] in significant]
+    findings.sort(key=lambda found: (rank(rows[found][0]), -similarity.ic[found.id], found))
+
+    matrix = similarity.matrix([finding.id for finding in findings])
+    kinds = [(taxonomy.namespace(id), DIRECTIONS[direction]) for id, direction in findings]
+    codes = {kind: code for code, kind in enumerate(dict.fromkeys(kinds))}
+    clustering = cluster_apart(matrix, np.array([*map(codes.get, kinds)]), k, threshold, method)
+    sized = not all(math.isnan(row.size) for row in given.rows)
+
+    def member(at: int, leader: int) -> Member:
+        id, own = findings[at].id, rows[findings[at]]
+        best, p_values = given.rows[own[0]], {}
+        for row in own:
+            p_values.setdefault(given.rows[row].condition, given.rows[row].p_value)
+        node = taxonomy.graph.of_concept[taxonomy.resolver.require(id)]
+        return Member(
+            id=id,
+            label=taxonomy.label(id),
+            p_value=best.p_value,
+            score=float(matrix.values[at, leader]),
+            rows=tuple(row for row in own if row in significant),
+            p_values=p_values,
+            size=float(best.size if sized else taxonomy.graph.descendants[node]),
         )
 
-    least = {
-        id: float(np.fmin.reduce([given.p_values[at] for at in own])) for id, own in rows.items()
-    }
-    ids = sorted(rows, key=lambda id: (np.nan_to_num(least[id], nan=2), -similarity.ic[id], id))
-    matrix = similarity.matrix(ids)
-    clustering = cluster(matrix, k=k, threshold=threshold, method=method)
-    places: dict[tuple[int, str], list[int]] = {}
-    for at, (id, label) in enumerate(zip(ids, clustering.labels.tolist(), strict=True)):
-        places.setdefault((label, taxonomy.namespace(id)), []).append(at)
+    groups = []
+    for number, own in enumerate(sorted(clustering.places.values()), 1):
+        namespace, direction = kinds[own[0]]
+        groups.append(Group(number, namespace, tuple(member(at, own[0]) for at in own), direction))
+    rest = {row: (id, taxonomy.label(id)) for row, id in ids.items() if row not in significant}
+    settings = clustering.settings | {"alpha": alpha, "p_column": given.p_heading or None}
+    enrichment = terms if isinstance(terms, Enrichment) else None
+    return Reduction(groups, unknown, rest, clustering, given, settings, enrichment)
 
-    def member(at: int, first: int) -> Member:
-        id, score = ids[at], float(matrix.values[at, first])
-        return Member(id, taxonomy.label(id), least[id], score, tuple(rows[id]))
 
-    groups = [
-        Group(number, namespace, tuple(member(at, own[0]) for at in own))
-        for number, ((_, namespace), own) in enumerate(places.items(), 1)
-    ]
-    return Reduction(groups, unknown, matrix, clustering, given)
+def _resolve(given: Terms, taxonomy: Taxonomy) -> tuple[dict[int, str], dict[int, str]]:
+    """By row, the ids of the usable rows, and what is wrong with the others."""
+    ids: dict[int, str] = {}
+    unknown: dict[int, str] = {}
+    for at, row in enumerate(given.rows):
+        if row.foreign:
+            unknown[at] = f"{row.term} is of another vocabulary than {taxonomy.source}."
+        elif row.term in taxonomy:
+            ids[at] = taxonomy.resolve(row.term)
+        else:
+            unknown[at] = taxonomy.resolver.problem(row.term, suggest=len(unknown) < SUGGESTED)
+    if not ids:
+        reason = next(iter(unknown.values()), "")
+        raise OntosimError(f"There is no term to reduce. {reason}".strip())
+    return ids, unknown
+
+
+def _significant(given: Terms, ids: dict[int, str], alpha: float) -> set[int]:
+    """Where no row has a p-value, all count."""
+    if alpha == 1 or all(math.isnan(row.p_value) for row in given.rows):
+        return set(ids)
+    return {row for row in ids if given.rows[row].p_value <= alpha}

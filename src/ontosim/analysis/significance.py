@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ontosim.analysis.enrichment import require_missing
 from ontosim.analysis.p_values import adjust, require_correction
 from ontosim.arrays import Array
 from ontosim.arrays.ragged import Ragged, slices
 from ontosim.arrays.strings import is_several
-from ontosim.bulk.jobs import BLOCK_SIDE, MatrixJob
+from ontosim.bulk.jobs import BLOCK_SIDE, MatrixJob, threads_for
 from ontosim.corpus.annotations import Annotations
 from ontosim.engine.sets import Sets
 from ontosim.engine.workers import Workers, require_count
@@ -51,7 +52,8 @@ class Coherence(NamedTuple):
     adjusted_p_value: float
 
 
-def _generator(seed: int, samples: int, correction: str) -> np.random.Generator:
+def _generator(seed: int, samples: int, correction: str, missing: str) -> np.random.Generator:
+    require_missing(missing)
     require_range("seed", seed, 0)
     require_count("samples", samples)
     require_correction(correction)
@@ -77,6 +79,7 @@ def significance(
     seed: int = 0,
     correction: str = "bh",
     workers: int | None = None,
+    missing: str = "raise",
 ) -> list[SignificantMatch]:
     """The matches of ``nearest``, with p-values.
 
@@ -87,52 +90,78 @@ def significance(
     Args:
         similarity: Of concepts, or from ``over``.
         query: A concept or an entity, or a list of them. Its entities are no matches.
-        k: How many matches to return. ``None`` gives all.
+        k: How many matches to return. ``None`` gives every candidate.
         candidates: Rank only these. The correction counts every candidate, whatever ``k`` is.
         samples: How many random queries to draw. For one entity there may be fewer to be had.
         seed: The same seed gives the same p-values.
         correction: ``"bh"`` for Benjamini-Hochberg, or ``"bonferroni"``.
         workers: Threads. By default every core.
+        missing: ``"drop"`` leaves out unknown candidates and unknown members of the query.
+
+    >>> import ontosim
+    >>> genes = ontosim.Similarity(ontosim.load("go", namespace="BP")).over("yeast")
+    >>> (match,) = ontosim.significance(genes, "CLN1", candidates=["CLN2"])
+    >>> match.label, match.p_value < 0.01
+    ('CLN2', True)
     """
-    rng, scorer = _generator(seed, samples, correction), similarity.scorer()
-    everything = similarity.universe.everything
-    query = query if isinstance(query, Mapping) or not is_several(query) else list(query)
-    matches = similarity.nearest(query, len(everything.ids), workers=workers)
-    targets = similarity.universe.select([match.id for match in matches], "raise")
+    rng, scorer = _generator(seed, samples, correction, missing), similarity.scorer()
+    chooser, everything = similarity.chooser, similarity.chooser.everything
+    parts = [query]
+    if is_several(query) and not isinstance(query, Mapping):
+        query = parts = similarity.scorable(query) if missing == "drop" else list(query)
+    if candidates is not None:
+        candidates = as_list(candidates, "candidates")
+        candidates = similarity.scorable(candidates) if missing == "drop" else candidates
+    best = similarity.nearest(query, 1 if k is None else k, candidates=candidates, workers=workers)
     if similarity.annotations is None:
         queries, drawn = rng.choice(everything.items, samples), np.zeros((samples, 0), int)
+    elif chooser.items([query], "raise").weights:
+        raise OntosimError("Random queries have no weights. Give the query as a plain list.")
     else:
-        queries, drawn = _random_queries(rng, similarity, query, samples)
+        listed = list(query) if isinstance(query, Mapping) else parts
+        queries, drawn = _random_queries(rng, similarity, listed, samples)
 
-    # An entity matches itself, so a random query that holds a candidate says nothing about it.
-    column = {id: at for at, id in enumerate(targets.ids)}
-    own_columns = np.array([column.get(id, -1) for id in everything.ids])[drawn]
-    observed = np.array([match.score for match in matches])
-    reached, tried = np.zeros(len(matches)), np.zeros(len(matches))
-    job = MatrixJob(scorer, queries, targets.items, BLOCK_SIDE)
-    threads = 1 if similarity.measure.pairwise else workers
-    with Workers.start(threads, len(queries) * len(matches)) as run:
-        for rows, columns in job.tasks:
-            scores, own = job.run((rows, columns), run), own_columns[rows]
-            here = (own >= columns.start) & (own < columns.stop)
-            scores[here.nonzero()[0], own[here] - columns.start] = np.nan
-            reached[columns] += _reaching(scores, observed[columns], scorer.distance)
-            tried[columns] += len(scores) - np.isnan(scores).sum(axis=0)
-    p_values = (reached + 1) / (tried + 1)
-    both = zip(matches, p_values.tolist(), adjust(p_values, correction).tolist(), strict=True)
-    found = [SignificantMatch(*match, p, adjusted) for match, p, adjusted in both]
-    return found if k is None else found[: require_count("k", k)]
+    offered = everything if candidates is None else chooser.select(candidates, "raise")
+    usable, own = scorer.usable(offered.items), set(chooser.select(parts, "nan").ids)
+    keys = [id or name for id, name in zip(offered.ids, offered.names, strict=True)]
+    places = {key: at for at, key in enumerate(keys) if usable[at] and key not in own}
+    targets = offered.items.take(np.array(list(places.values()), int))
+    column = {id: at for at, id in enumerate(places)}
+    drawn_columns = np.array([column.get(id, -1) for id in everything.ids])[drawn]
+    observed = np.empty((1, len(places)))
+    with threads_for(scorer, workers, len(queries) * len(places)) as threads:
+        scorer.fill(chooser.items([query], "raise"), targets, observed, threads)
+        job = MatrixJob(scorer, queries, targets, BLOCK_SIDE)
+        p_values = _chances(job, observed[0], drawn_columns, threads)
+
+    label = chooser.label if candidates is None else similarity.label
+    numbers = np.column_stack([observed[0], p_values, adjust(p_values, correction)]).tolist()
+    ids = [match.id for match in best]
+    if k is None:
+        sign = 1 if scorer.distance else -1
+        ids = sorted(places, key=lambda id: (sign * numbers[column[id]][0], id))
+    return [SignificantMatch(id, label(id), *numbers[column[id]]) for id in ids]
+
+
+def _chances(job: MatrixJob, observed: Array, drawn_columns: Array, threads: Workers) -> Array:
+    """For each column, the share of the job's rows that score as well as was observed."""
+    reached, tried = np.zeros(len(observed)), np.zeros(len(observed))
+    for rows, columns in job.tasks:
+        scores, own = job.run((rows, columns), threads), drawn_columns[rows]
+        # An entity matches itself, so a random query that holds a candidate says nothing of it.
+        here = (own >= columns.start) & (own < columns.stop)
+        scores[here.nonzero()[0], own[here] - columns.start] = np.nan
+        reached[columns] += _reaching(scores, observed[columns], job.scorer.distance)
+        tried[columns] += len(scores) - np.isnan(scores).sum(axis=0)
+    return (reached + 1) / (tried + 1)
 
 
 def _random_queries(
-    rng: np.random.Generator, similarity: Similarity, query: object, samples: int
+    rng: np.random.Generator, similarity: Similarity, parts: list[object], samples: int
 ) -> tuple[Sets, Array]:
     """Random sets like the query, and the entities in each, as places among all entities."""
-    everything = similarity.universe.everything
-    if similarity.universe.items([query], "raise").weights:
-        raise OntosimError("Random queries have no weights. Give the query as a plain list.")
-    parts = query if isinstance(query, list) else [query]
-    asked = similarity.universe.select([[part] for part in parts], "raise")
+    everything = similarity.chooser.everything
+    asked = similarity.chooser.select([[part] for part in parts], "raise")
     place = {id: at for at, id in enumerate(everything.ids)}
     seeds = sorted({place[id] for id in asked.ids if id in place})
     loose = np.array([at for at, id in enumerate(asked.ids) if id not in place], int)
@@ -151,7 +180,7 @@ def _random_queries(
     others = _draw(rng, np.union1d(members.items, concepts), len(concepts), count)
     owners = np.r_[theirs.owners // max(len(seeds), 1), np.arange(count).repeat(len(concepts))]
     sets = Ragged.of_pairs(owners, np.r_[theirs.items, others.ravel()], count)
-    return Sets(everything.items.nodes, sets), drawn
+    return Sets(similarity.taxonomy.graph, sets), drawn
 
 
 def _peers(rng: np.random.Generator, sizes: Array, entity: int, without: list[int]) -> Array:
@@ -177,18 +206,26 @@ def coherence(
     seed: int = 0,
     correction: str = "bh",
     workers: int | None = None,
+    missing: str = "raise",
 ) -> list[Coherence]:
     """Whether the entities of a set are more alike than chance. Give one list, or lists by name.
 
     A random set has, for each member, an entity with about as many concepts, because well-studied
-    genes resemble each other for that reason alone. Entities with no concept are left out.
+    genes resemble each other for that reason alone. Entities with no concept are left out, and
+    with ``missing="drop"`` so are unknown ones. The other arguments are as for ``significance``.
+
+    >>> import ontosim
+    >>> genes = ontosim.Similarity(ontosim.load("go", namespace="BP")).over("yeast")
+    >>> (cyclins,) = ontosim.coherence(genes, ["CLN1", "CLN2", "CLN3", "CLB2"])
+    >>> cyclins.size, cyclins.p_value < 0.01
+    (4, True)
     """
-    rng, annotations = _generator(seed, samples, correction), similarity.annotations
+    rng, annotations = _generator(seed, samples, correction, missing), similarity.annotations
     if annotations is None:
         raise OntosimError("Coherence is of entities, such as genes. Give their annotations.")
     named = sets if isinstance(sets, Mapping) else {"set": sets}
-    everything = similarity.universe.everything
-    members = _members(named, annotations, everything.ids)
+    everything = similarity.chooser.everything
+    members = _members(named, annotations, everything.ids, missing)
     bins = _bins(everything.items.members.sizes)
 
     # The members stay in the pool, so under the null they are exchangeable with the others.
@@ -215,12 +252,15 @@ def coherence(
 
 
 def _members(
-    sets: Mapping[str, Iterable[object]], annotations: Annotations, ids: list[str]
+    sets: Mapping[str, Iterable[object]], annotations: Annotations, ids: list[str], missing: str
 ) -> dict[str, Array]:
     """Each set's distinct annotated entities, as places in ``ids``."""
     texts = {name: [*map(text_of, as_list(own, f"The set {name}"))] for name, own in sets.items()}
     if unknown := {text: None for own in texts.values() for text in own if text not in annotations}:
-        raise annotations.error(unknown)
+        if missing == "raise":
+            raise annotations.error(unknown)
+        note("Left out, being unknown: %s", some(unknown, 20))
+        texts = {name: [text for text in own if text not in unknown] for name, own in texts.items()}
     if empty := {text: None for own in texts.values() for text in own if not annotations[text]}:
         note("Left out, having no concept: %s", some(empty, 20))
     place = {id: at for at, id in enumerate(ids)}

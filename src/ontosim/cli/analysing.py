@@ -1,9 +1,16 @@
-"""The commands that go from scores to answers: evaluate, reduce, cluster and coherence."""
+"""The commands that go from scores to answers: enrich, reduce, cluster, coherence and evaluate.
 
+Each imports its analysis when it runs, so that other commands start without them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-from ontosim.analysis import clustering, evaluation, plotting, reduction, significance
 from ontosim.cli.options import (
     Combine,
     Corpus,
@@ -19,17 +26,326 @@ from ontosim.cli.options import (
 from ontosim.cli.output import Output
 from ontosim.cli.parsing import Argument, Option
 from ontosim.cli.scoring import Ids, listed_items
+from ontosim.corpus.annotations import Annotations
 from ontosim.corpus.groups import read_members
 from ontosim.corpus.requests import read_ids
-from ontosim.errors import OntosimError, some
+from ontosim.errors import FileError, OntosimError, UnknownIdError, some, unknown_name
 from ontosim.io.output import check_picture, check_writable
 from ontosim.io.progress import note
+from ontosim.results.formats import MATRIX_FORMATS
+from ontosim.results.groups import KINDS
+from ontosim.results.matrix import Matrix
+from ontosim.similarity.calls import Similarity
+from ontosim.taxonomy.base import Taxonomy
 
-Count = Annotated[int | None, Option("-k", "--k", help="Make at most this many groups.")]
+if TYPE_CHECKING:
+    from ontosim.analysis.reduction import Reduction
+    from ontosim.io.tables import Columns
+
+Count = Annotated[int | None, Option("-k", "--k", help="Make this many groups.")]
 Threshold = Annotated[
     float | None, Option(help="Join groups down to this similarity.  [default: 0.5]")
 ]
-Method = Annotated[str, Option(help=f"The linkage: {', '.join(clustering.METHODS)}.")]
+Method = Annotated[str, Option(help="The linkage: average, complete, single, weighted or ward.")]
+Correction = Annotated[str, Option(help="bh (Benjamini-Hochberg) or bonferroni.")]
+Unknown = Annotated[str, Option(help="For unknown ids: raise, or drop to leave them out.")]
+
+_SHOWN = 30
+"""How many enriched terms a terminal shows."""
+
+
+@dataclass
+class Reducing:
+    """The options for grouping terms, and for drawing the groups."""
+
+    alpha: Annotated[float, Option(help="A term is significant up to this p-value.")] = 0.05
+    threshold: Threshold = None
+    k: Count = None
+    method: Method = "average"
+    plot: Picture = None
+    kind: Annotated[
+        str | None, Option(heading="Output", help="Of --plot: treemap, dots, scatter or heatmap.")
+    ] = None
+    top: Annotated[
+        int | None, Option(heading="Output", min=1, help="How many groups --plot names at most.")
+    ] = None
+
+    def check(self, output: Output) -> Path | None:
+        """Refuse outputs that cannot work. Gives the path of the page, if one is asked for."""
+        from ontosim.analysis.reduction import PAGES
+
+        check_picture(self.plot)
+        if self.plot is None and (self.kind or self.top):
+            raise OntosimError("--kind and --top are for a figure. Name its file with --plot.")
+        if self.kind and self.kind not in KINDS:
+            raise unknown_name("kind of figure", self.kind, KINDS)
+        if output.path is not None and output.path.suffix.lower() in PAGES:
+            return check_writable(output.path)
+        output.check()
+        return None
+
+    def run(
+        self, similarity: Similarity, terms: object, columns: Columns | None = None
+    ) -> Reduction:
+        from ontosim.analysis.reduction import reduce
+
+        result = reduce(
+            similarity,
+            terms,
+            alpha=self.alpha,
+            threshold=self.threshold,
+            k=self.k,
+            method=self.method,
+            columns=columns,
+        )
+        note("Terms: %d. Groups: %d.", len(result.matrix), len(result.groups))
+        return result
+
+    def draw(self, result: Reduction, default_kind: str) -> None:
+        from ontosim.analysis.plotting import plot
+
+        if self.plot:
+            plot(result, self.plot, kind=self.kind or default_kind, top=self.top)
+
+
+def _for_grouping(
+    taxonomy: Taxonomy, loading: Loading, scoring: Scoring, corpus: Corpus
+) -> Similarity:
+    """The similarity that groups terms, which follows regulation unless relations are named."""
+    from ontosim.analysis.reduction import with_regulation
+
+    taxonomy = taxonomy if loading.relations else with_regulation(taxonomy)
+    annotations = corpus.read(taxonomy) if scoring.ic else None
+    (ic,) = corpus.contents(taxonomy, [scoring.ic] if scoring.ic else [], annotations)
+    return Similarity(taxonomy, scoring.measure, ic=ic, **assignments(scoring.param))
+
+
+def _read_lists(
+    files: list[str], groups: str | None, loading: Loading, annotations: Annotations
+) -> dict[str, Iterable[str]]:
+    """Lists by name: one from each file, or those of a GMT file or of ``--groups``."""
+    if groups or (len(files) == 1 and files[0].lower().endswith(".gmt")):
+        file = groups or files[0]
+        return dict(read_members(file, annotations))
+    names = [Path(file).stem for file in files]
+    return {
+        name: read_ids(file, annotations.meaning, columns=loading.columns(file, "id"))
+        for name, file in zip(names if len(set(names)) == len(files) else files, files, strict=True)
+    }
+
+
+def enrich(
+    loading: Loading,
+    scoring: Scoring,
+    corpus: Corpus,
+    output: Output,
+    reducing: Reducing,
+    lists: Annotated[
+        Texts, Argument(help="A file of genes or other entities for each condition.")
+    ] = None,
+    background: Annotated[
+        str | None, Option(help="The entities that could have been listed.  [default: all]")
+    ] = None,
+    min_size: Annotated[int, Option(help="Test terms with at least this many entities.")] = 1,
+    max_size: Annotated[int | None, Option(help="Test terms with at most this many.")] = None,
+    correction: Correction = "bh",
+    missing: Unknown = "drop",
+) -> None:
+    """Find the terms that are over-represented in a list of genes or other entities.
+
+    With -o NAME.html it also groups the significant terms, and writes a page with the figures.
+    A table that is written to a file or a pipe has every term that the list has at all.
+
+    \b
+      ontosim enrich go genes.txt -a yeast -o report.html
+      ontosim enrich go up.txt down.txt -a yeast -n BP --plot dots.pdf
+    """
+    from ontosim.analysis import enrichment
+
+    page = reducing.check(output)
+    if (lists is None) == (scoring.groups is None) or corpus.annotations is None:
+        raise OntosimError("Give --annotations, and either files of entities or --groups.")
+    taxonomy = loading.load()
+    annotations = corpus.read(taxonomy)
+    assert annotations is not None
+    named = _read_lists(lists or [], scoring.groups, loading, annotations)
+    population = None
+    if background:
+        roles = loading.columns(background, "id")
+        population = read_ids(background, annotations.meaning, columns=roles)
+    result = enrichment.enrich(
+        annotations,
+        next(iter(named.values())) if len(named) == 1 else named,
+        population,
+        min_size=min_size,
+        max_size=max_size,
+        correction=correction,
+        missing=missing,
+    )
+    significant = sum(row.adjusted_p_value <= reducing.alpha for row in result)
+    note("Rows with an adjusted p-value of %g or less: %d.", reducing.alpha, significant)
+    if output.for_people:
+        table, count = result.columns(), min(significant, _SHOWN) or 5
+        names = ["condition", "id", "label", "count", "expected", "adjusted_p_value"]
+        output.table({name: table[name][:count] for name in names if name in table}, {})
+        note("These are the best of %d rows. -o writes them all.", len(result))
+    elif page is None:
+        unused = {"unused": result.unused} if output.as_json else {}
+        output.table(result.columns(), result.settings | unused)
+    if page or reducing.plot:
+        reduction = reducing.run(_for_grouping(taxonomy, loading, scoring, corpus), result)
+        if page:
+            reduction.save(page)
+        reducing.draw(reduction, "dots")
+
+
+def reduce(
+    loading: Loading,
+    table: Annotated[
+        str, Argument(help="Terms, with p-values or without, or - for standard input.")
+    ],
+    scoring: Scoring,
+    corpus: Corpus,
+    output: Output,
+    reducing: Reducing,
+    p_column: Annotated[str | None, Option(help="Short for --column p_value=HEADING.")] = None,
+    missing: Annotated[
+        str, Option(help="For unknown terms: drop puts them in group 0; raise stops.")
+    ] = "drop",
+) -> None:
+    """Group the significant terms of an enrichment, and name each group after its best term.
+
+    Reads the tables of enrich, clusterProfiler, g:Profiler, DAVID, GSEA and many other tools.
+    With -o NAME.html it writes a page with the figures. Here --annotations serves only the IC.
+    """
+    from ontosim.analysis.enrichment import require_missing
+
+    page = reducing.check(output)
+    require_missing(missing)
+    roles = ("term", "p_value", "raw_p_value", "direction", "condition", "size")
+    columns = (loading.columns(table, *roles) or {}) | ({"p_value": p_column} if p_column else {})
+    result = reducing.run(_for_grouping(loading.load(), loading, scoring, corpus), table, columns)
+    lost = {result.terms.rows[row].term: reason for row, reason in result.unknown.items()}
+    if lost and missing == "raise":
+        raise UnknownIdError(lost)
+    if result.not_significant:
+        note("Rows past --alpha %g, in group 0: %d.", reducing.alpha, len(result.not_significant))
+    if lost:
+        note("Not usable, and listed last: %s", some(lost))
+    if page:
+        result.save(page)
+    elif output.for_people:
+        full = result.columns()
+        shown = [at for at, remark in enumerate(full["note"]) if remark != "not significant"]
+        names = ("group", "id", "label", "score", "note")
+        output.table({name: [full[name][at] for at in shown] for name in names}, result.settings)
+    else:
+        output.table(result.columns(), result.settings)
+    reducing.draw(result, "heatmap")
+
+
+def _saved_matrix(source: str) -> Matrix | None:
+    """The square matrix in a file, or None for anything else, such as a table of edges."""
+    from ontosim.results.reading import read_matrix
+
+    if not any(suffix.lower() in MATRIX_FORMATS for suffix in Path(source).suffixes[-2:]):
+        return None
+    try:
+        matrix = read_matrix(source)
+    except FileError:
+        if source.lower().endswith((".npz", ".parquet", ".zarr")):
+            raise
+        return None
+    return matrix if matrix.rows == matrix.columns else None
+
+
+def cluster(
+    loading: Loading,
+    scoring: Scoring,
+    corpus: Corpus,
+    output: Output,
+    items: Ids = None,
+    threshold: Threshold = None,
+    k: Count = None,
+    method: Method = "average",
+    missing: Unknown = "raise",
+    workers: Threads = None,
+    plot: Picture = None,
+) -> None:
+    """Cluster concepts, words or entities, and say what each cluster is about.
+
+    Entities with no concept get the cluster 0. A saved matrix may stand in place of all the
+    arguments, as in: ontosim cluster scores.tsv -k 3
+    """
+    from ontosim.analysis import clustering, plotting
+    from ontosim.analysis.enrichment import require_missing
+
+    output.check()
+    check_picture(plot)
+    require_missing(missing)
+    similarity = None
+    if items is None and (saved := _saved_matrix(loading.source)) is not None:
+        names, matrix = saved.rows, saved
+    else:
+        similarity = scoring.similarity(loading, corpus)
+        similarity, (ids,) = listed_items(loading, scoring, similarity, items)
+        if ids is not None and missing == "drop":
+            ids = similarity.scorable(ids)
+        chooser = similarity.chooser
+        names = (chooser.everything if ids is None else chooser.select(ids, "raise")).names
+        matrix = similarity.matrix(compress(names, similarity.can_score(names)), workers=workers)
+    result = clustering.cluster(
+        matrix, k=k, threshold=threshold, method=method, similarity=similarity
+    )
+    number = dict(zip(result.ids, result.labels.tolist(), strict=True))
+    clusters = [number.get(name, 0) for name in names]
+    columns = {
+        "id": names,
+        "label": [result.label(name) for name in names],
+        "cluster": clusters,
+        "about": [result.about.get(label, "") for label in clusters],
+    }
+    output.table(columns, result.settings)
+    if plot:
+        plotting.plot(result, plot)
+
+
+def coherence(
+    loading: Loading,
+    scoring: Scoring,
+    corpus: Corpus,
+    output: Output,
+    entities: Ids = None,
+    samples: Annotated[int, Option(help="How many random sets to draw.")] = 1000,
+    seed: Annotated[int, Option(help="For the random sets.")] = 0,
+    correction: Correction = "bh",
+    missing: Unknown = "raise",
+    workers: Threads = None,
+) -> None:
+    """Test whether a list of genes, or each of several --groups, is more alike than chance."""
+    from ontosim.analysis import significance
+
+    output.check()
+    if (entities is None) == (scoring.groups is None) or corpus.annotations is None:
+        raise OntosimError("Give --annotations, and either a file of entities or --groups.")
+    concepts, annotations = scoring.of_concepts(loading, corpus)
+    assert annotations is not None
+    similarity = concepts.over(annotations, scoring.combine)
+    sets = _read_lists([entities] if entities else [], scoring.groups, loading, annotations)
+    if entities and len(sets) == 1:
+        sets = {Path(entities).name: next(iter(sets.values()))}
+    results = significance.coherence(
+        similarity,
+        sets,
+        samples=samples,
+        seed=seed,
+        correction=correction,
+        workers=workers,
+        missing=missing,
+    )
+    columns = dict(zip(significance.Coherence._fields, zip(*results, strict=True), strict=True))
+    random = {"samples": samples, "seed": seed, "correction": correction}
+    output.table(columns, similarity.settings | random)
 
 
 def evaluate(
@@ -46,6 +362,8 @@ def evaluate(
     plot: Picture = None,
 ) -> None:
     """Correlate measures with rated pairs of words, concepts or entities."""
+    from ontosim.analysis import evaluation, plotting
+
     output.check()
     check_picture(plot)
     taxonomy = loading.load()
@@ -79,108 +397,4 @@ def evaluate(
         plotting.plot(results, plot)
 
 
-def reduce(
-    loading: Loading,
-    table: Annotated[
-        str, Argument(help="Terms, with p-values or without, or - for standard input.")
-    ],
-    scoring: Scoring,
-    corpus: Corpus,
-    output: Output,
-    threshold: Threshold = None,
-    k: Count = None,
-    method: Method = "average",
-    p_column: Annotated[str | None, Option(help="The heading of the p-values to use.")] = None,
-    plot: Picture = None,
-) -> None:
-    """Group similar terms and pick a representative of each group.
-
-    Reads the tables of goatools, gseapy, g:Profiler and clusterProfiler. With -o NAME.html it
-    writes a report with a heatmap, a map and the groups. Here --annotations serves only the IC.
-    """
-    page = output.path if Path(output.path or "").suffix.lower() in reduction.PAGES else None
-    check_writable(page) if page else output.check()
-    check_picture(plot)
-    similarity, _ = scoring.of_concepts(loading, corpus)
-    result = reduction.reduce(
-        similarity, table, threshold=threshold, k=k, method=method, p_column=p_column
-    )
-    note("Terms: %d. Groups: %d.", len(result.matrix), len(result.groups))
-    if lost := [result.terms.terms[row] for row in result.unknown]:
-        note("Not usable, and listed last: %s", some(lost))
-    if page:
-        result.save(page)
-    else:
-        columns = result.columns()
-        names = ("group", "id", "label", "score", "note") if output.for_people else columns
-        output.table({name: columns[name] for name in names}, result.settings)
-    if plot:
-        plotting.plot(result, plot)
-
-
-def cluster(
-    loading: Loading,
-    scoring: Scoring,
-    corpus: Corpus,
-    output: Output,
-    items: Ids = None,
-    threshold: Threshold = None,
-    k: Count = None,
-    method: Method = "average",
-    workers: Threads = None,
-    plot: Picture = None,
-) -> None:
-    """Cluster concepts, words or entities. Those with no concept get the cluster 0."""
-    output.check()
-    check_picture(plot)
-    similarity, (ids,) = listed_items(scoring, scoring.similarity(loading, corpus), items)
-    chosen = (
-        similarity.universe.everything if ids is None else similarity.universe.select(ids, "raise")
-    )
-    usable = similarity.scorer().usable(chosen.items)
-    kept = [name for name, good in zip(chosen.names, usable, strict=True) if good]
-    matrix = similarity.matrix(kept, workers=workers)
-    result = clustering.cluster(matrix, k=k, threshold=threshold, method=method)
-    number = dict(zip(result.ids, result.labels.tolist(), strict=True))
-    columns = {
-        "id": chosen.names,
-        "label": [similarity.label(name) for name in chosen.names],
-        "cluster": [number.get(name, 0) for name in chosen.names],
-    }
-    output.table(columns, result.settings)
-    if plot:
-        plotting.plot(matrix, plot, labels=similarity)
-
-
-def coherence(
-    loading: Loading,
-    scoring: Scoring,
-    corpus: Corpus,
-    output: Output,
-    entities: Ids = None,
-    samples: Annotated[int, Option(help="How many random sets to draw.")] = 1000,
-    seed: Annotated[int, Option(help="For the random sets.")] = 0,
-    correction: Annotated[str, Option(help="bh or bonferroni.")] = "bh",
-    workers: Threads = None,
-) -> None:
-    """Test whether a list of genes, or each of several --groups, is more alike than chance."""
-    output.check()
-    if (entities is None) == (scoring.groups is None) or corpus.annotations is None:
-        raise OntosimError("Give --annotations, and either a file of entities or --groups.")
-    concepts, annotations = scoring.of_concepts(loading, corpus)
-    assert annotations is not None
-    similarity = concepts.over(annotations, scoring.combine)
-    sets = (
-        {Path(entities).name: read_ids(entities, annotations.knows)}
-        if entities
-        else read_members(scoring.groups, annotations)
-    )
-    results = significance.coherence(
-        similarity, sets, samples=samples, seed=seed, correction=correction, workers=workers
-    )
-    columns = dict(zip(significance.Coherence._fields, zip(*results, strict=True), strict=True))
-    random = {"samples": samples, "seed": seed, "correction": correction}
-    output.table(columns, similarity.settings | random)
-
-
-COMMANDS = [evaluate, reduce, cluster, coherence]
+COMMANDS = [enrich, reduce, cluster, coherence, evaluate]

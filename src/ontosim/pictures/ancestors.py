@@ -11,7 +11,8 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import FancyBboxPatch, Patch, PathPatch
 from matplotlib.path import Path
 
-from ontosim.pictures.style import BLUE, GREY, ORANGE, RED, method, short, wrapped
+from ontosim.pictures.labels import shown, wrap
+from ontosim.pictures.style import BLUE, GREY, ORANGE, RED, SLATE, method
 from ontosim.results.explanation import Explanation, Term
 
 Spot = Term | tuple[Term, Term, int]
@@ -77,7 +78,7 @@ def draw(why: Explanation) -> Figure:
     rows = [[s for s, at in row_of.items() if at == row] for row in range(max(level.values()) + 1)]
     x = _place(rows, chains, side)
 
-    names = {term: wrapped(term.label, 24, 3) for term in terms}
+    names = {term: "\n".join(wrap(term.label, 72 * _WIDTH - 6, 7.5).lines) for term in terms}
     height = 0.22 + 0.125 * max(name.count("\n") + 1 for name in names.values())
     y = {spot: -row * (height + 0.22) for spot, row in row_of.items()}
     left, right = min(x.values()) - _WIDTH * 0.6, max(x.values()) + _WIDTH * 0.6
@@ -109,12 +110,12 @@ def draw(why: Explanation) -> Figure:
         box.set_linewidth(2 if term in borders else 0.5)
         axes.add_patch(box)
         axes.text(x[term], y[term] + 0.06, names[term], ha="center", va="center", size=7.5)
-        detail = f"{short(term.id.rpartition('/')[2], 20)}  IC {term.ic:.2f}"
-        axes.text(x[term], corner[1] + 0.05, detail, ha="center", size=6, color="#4a5563")
+        detail = f"{shown(term.id.rpartition('/')[2], 20)}  IC {term.ic:.2f}"
+        axes.text(x[term], corner[1] + 0.05, detail, ha="center", size=6, color=SLATE)
 
     keys: list[Patch | Line2D] = [
-        Patch(facecolor=_FILLS["a"], edgecolor=BLUE, label=f"above {short(why.a.label, 30)}"),
-        Patch(facecolor=_FILLS["b"], edgecolor=ORANGE, label=f"above {short(why.b.label, 30)}"),
+        Patch(facecolor=_FILLS["a"], edgecolor=BLUE, label=f"above {shown(why.a.label)}"),
+        Patch(facecolor=_FILLS["b"], edgecolor=ORANGE, label=f"above {shown(why.b.label)}"),
         Patch(facecolor=_FILLS["both"], edgecolor=GREY, label="above both"),
     ]
     if why.ancestor:
@@ -122,7 +123,7 @@ def draw(why: Explanation) -> Figure:
             Patch(fill=False, edgecolor=RED, linewidth=2, label=f"{why.role} common ancestor")
         )
     if others := sorted(set(relation.values()) - plain):
-        keys.append(Line2D([], [], color=GREY, linestyle="--", label=short(", ".join(others))))
+        keys.append(Line2D([], [], color=GREY, linestyle="--", label=shown(", ".join(others))))
     axes.legend(handles=keys, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=2, frameon=False)
     axes.set_title(f"Score {why.score:.3f}: {method(why.settings)}", size=9)
     return figure

@@ -1,38 +1,42 @@
-"""A matrix as a heatmap, with similar rows and columns side by side."""
+"""A matrix as a heatmap: with a tree of its rows, or with its groups marked and named."""
 
-from collections.abc import Callable
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib import colormaps
+from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 from scipy.cluster import hierarchy
 
-from ontosim.analysis.clustering import cluster
 from ontosim.arrays import Array
-from ontosim.errors import LimitError, OntosimError
-from ontosim.pictures.style import method, short
+from ontosim.pictures.labels import Label, wrap
+from ontosim.pictures.layout import stack
+from ontosim.pictures.style import INK, PALE, SLATE, canvas, group_colour, inset, method
 from ontosim.results.matrix import Matrix
 
-_NAMED, _MOST = 120, 5000
-"""How many rows can have labels, and how many can be drawn."""
+_NAMED_IN_TREE, _NAMED_IN_GROUPS = 120, 60
+"""Up to this many rows, each has its label."""
+_PIXELS = 1500
+"""More rows than this are thinned evenly. No page or screen would tell them apart."""
+_SIDE, _NAMES, _HEAD, _TREE = 280, 200, 44, 58
 
 
-def _arrange(matrix: Matrix, values: Array) -> tuple[Array, Array, Array]:
-    """The order of the rows, that of the columns, and the rows' linkage."""
-    if matrix.rows != matrix.columns:
-        profiles = np.nan_to_num(values, posinf=values.max(initial=0, where=np.isfinite(values)))
-        trees = [
-            hierarchy.linkage(p, "average") if len(p) > 1 else None for p in (profiles, profiles.T)
-        ]
-        rows, columns = (np.zeros(1, int) if t is None else hierarchy.leaves_list(t) for t in trees)
-        return rows, columns, np.zeros((0, 4))
-    blank = np.isnan(values.diagonal())
-    kept = np.flatnonzero(~blank)
-    ids = [matrix.rows[at] for at in kept]
-    clustering = cluster(Matrix(values[np.ix_(kept, kept)], ids, ids, matrix.settings), k=1)
-    order = np.concatenate([kept[clustering.order], np.flatnonzero(blank)])
-    return order, order, clustering.linkage
+class Block(NamedTuple):
+    """A group, and its rows of the matrix."""
+
+    number: int
+    name: str
+    rows: list[int]
+    direction: str = ""
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} ({self.direction})" if self.direction else self.name
 
 
 def _branches(linkage: Array) -> list[list[tuple[float, float]]]:
@@ -54,44 +58,133 @@ def _branches(linkage: Array) -> list[list[tuple[float, float]]]:
     return lines
 
 
-def draw(matrix: Matrix, label: Callable[[str], str]) -> Figure:
-    if max(matrix.shape) > _MOST:
-        raise LimitError(f"A heatmap has at most {_MOST:,} rows and columns. Draw a part.")
-    values = np.asarray(matrix, float)
-    if np.isnan(values).all():
-        raise OntosimError("There is nothing to draw: the matrix has no scores.")
-    rows, columns, linkage = _arrange(matrix, values)
-    height, width = (
-        float(np.clip(0.16 * n, 1.6, 0.11 * _NAMED)) if n <= _NAMED else 8 for n in values.shape
+def _draw_cells(axes: Axes, matrix: Matrix, rows: Array, columns: Array, box: Rectangle) -> None:
+    """The scores in this order, with a colour bar above them."""
+    rows, columns = (
+        order[np.linspace(0, len(order) - 1, min(len(order), _PIXELS)).round().astype(int)]
+        for order in (rows, columns)
     )
-    figure = Figure(figsize=(width, height))
-    axes = figure.add_axes((0, 0, 1, 1))
-    distance = matrix.settings.get("distance")
-    shades = colormaps["Blues_r" if distance else "Blues"].with_extremes(bad="#d9d9d9")
+    values = np.asarray(matrix)[np.ix_(rows, columns)]
+    x, y, width, height = box.get_bbox().bounds
+    shades = colormaps["Blues_r" if matrix.settings.get("distance") else "Blues"]
     image = axes.imshow(
-        values[np.ix_(rows, columns)],
-        shades,
+        values,
+        shades.with_extremes(bad="#d9d9d9"),
         vmin=values.min(initial=0, where=np.isfinite(values)),
         vmax=matrix.settings.get("upper_bound"),
+        extent=(x, x + width, y + height, y),
         aspect="auto",
-        interpolation="nearest",
+        interpolation="none",
     )
-    axes.yaxis.tick_right()
-    for axis, ids, order, turn in (
-        (axes.yaxis, matrix.rows, rows, 0),
-        (axes.xaxis, matrix.columns, columns, 90),
-    ):
-        named = order if len(order) <= _NAMED else order[:0]
-        axis.set_ticks(
-            range(len(named)), [short(label(ids[at])) for at in named], rotation=turn, size=7
-        )
-    axes.tick_params(length=0)
+    box.set(fill=False, edgecolor=SLATE, linewidth=0.5, clip_on=False)
+    axes.add_patch(box)
+    wrap(method(matrix.settings) or "score", np.inf, 7.5).draw(axes, x, 7)
+    bar = axes.figure.colorbar(image, inset(axes, x, 17, 110, 6), orientation="horizontal")
+    bar.ax.tick_params(labelsize=6.5, length=2, width=0.5, pad=1.5)
+
+
+def draw(
+    matrix: Matrix, label: Callable[[str], str], rows: Array, columns: Array, linkage: Array
+) -> Figure:
+    """``rows`` and ``columns`` give the order, and ``linkage`` the tree of the first rows."""
+    beside, below = (
+        [wrap(label(ids[at]), 260) for at in order] if len(order) <= _NAMED_IN_TREE else []
+        for ids, order in ((matrix.rows, rows), (matrix.columns, columns))
+    )
+    height, width = (
+        max(len(names) * (max(name.height for name in names) + 1), 120) if names else 460
+        for names in (beside, below)
+    )
+    left = _TREE if len(linkage) else 0
+    right, foot = (max((name.width for name in names), default=0) + 8 for names in (beside, below))
+    figure, axes = canvas(left + width + right, _HEAD + height + foot)
+    _draw_cells(axes, matrix, rows, columns, Rectangle((left, _HEAD), width, height))
+    for at, name in enumerate(beside):
+        name.draw(axes, left + width + 4, _HEAD + (at + 0.5) * height / len(rows))
+    for at, name in enumerate(below):
+        x = left + (at + 0.5) * width / len(columns)
+        name.draw(axes, x, _HEAD + height + 4, "right", rotation=90, rotation_mode="anchor")
     if len(linkage):
-        tree = figure.add_axes((-0.85 / width, 0, 0.8 / width, 1), ylim=axes.get_ylim())
-        tree.add_collection(LineCollection(_branches(linkage), colors="#4a5563", linewidths=0.7))
-        tree.set_xlim(1.03 * linkage[:, 2].max() or 1, 0)
+        tree = inset(axes, 0, _HEAD, _TREE - 3, height)
+        tree.add_collection(LineCollection(_branches(linkage), colors=SLATE, linewidths=0.7))
+        tree.set(xlim=(1.03 * linkage[:, 2].max() or 1, 0), ylim=(len(rows) - 0.5, -0.5))
         tree.set_axis_off()
-    bar = figure.add_axes((0, 1 + 0.12 / height, 1.5 / width, 0.09 / height))
-    figure.colorbar(image, bar, orientation="horizontal", ticklocation="top")
-    bar.set_title(method(matrix.settings), size=9, loc="left")
     return figure
+
+
+def draw_groups(
+    matrix: Matrix,
+    label: Callable[[str], str],
+    order: Array,
+    blocks: Sequence[Block],
+    top: int = 24,
+) -> Figure:
+    """``order`` keeps each block's rows together. The first ``top`` blocks are named."""
+    count, place = len(order), np.argsort(order)
+    starts = {block.number: int(place[block.rows].min()) for block in blocks}
+    row_names: dict[float, Label] = {}
+    nameless = list(blocks)
+    if count <= _NAMED_IN_GROUPS:
+        # Where a group is named after one of its rows, bold type says so.
+        texts = [label(id) for id in matrix.rows]
+        leaders = {at: b.title for b in blocks for at in b.rows if texts[at] == b.name}
+        row_names = {
+            row + 0.5: wrap(leaders.get(at, texts[at]), _NAMES, bold=at in leaders)
+            for row, at in enumerate(order)
+        }
+        nameless = [block for block in blocks if leaders.keys().isdisjoint(block.rows)]
+    named = {starts[block.number] + len(block.rows) / 2: block for block in nameless[:top]}
+    group_names = {row: wrap(block.title, _NAMES - 20) for row, block in named.items()}
+    unnamed = {block.number for block in nameless[top:]}
+    columns = (row_names, group_names)
+    needed = max(sum(name.height + 2 for name in names.values()) for names in columns)
+    height = max(needed, min(22 * count, _SIDE), 110)
+    width = min(height, _SIDE)
+
+    margin = sum(max(name.width for name in names.values()) + 40 for names in columns if names)
+    figure, axes = canvas(width + margin, _HEAD + height + 16)
+    _draw_cells(axes, matrix, order, order, Rectangle((0, _HEAD), width, height))
+    across, down = width / count, height / count
+    for block in blocks:
+        start, size = starts[block.number], len(block.rows)
+        y = _HEAD + start * down
+        square = Rectangle((start * across, y), size * across, size * down, fill=False, color=INK)
+        axes.add_patch(square).set(linewidth=0.8 if row_names else 0.45, clip_on=False)
+        colour = PALE if block.number in unnamed else group_colour(block.number)
+        strip = Rectangle((width + 2, y), 6, size * down, facecolor=colour)
+        strip.set(edgecolor="white", linewidth=min(down / 6, 1), gid=f"group-{block.number}")
+        axes.add_patch(strip)
+    x = width + 8
+    if row_names:
+        colours = {place[at] + 0.5: group_colour(b.number) for b in blocks for at in b.rows}
+        x = _draw_names(axes, (x, x + 12), row_names, colours, down, height)
+        for row, block in named.items():
+            ends = _HEAD + down * (row + np.array([-1, 1]) * (len(block.rows) / 2 - 0.15))
+            axes.plot([x, x], ends, color=group_colour(block.number), linewidth=2, clip_on=False)
+    if group_names:
+        colours = {row: group_colour(block.number) for row, block in named.items()}
+        _draw_names(axes, (x, x + (12 if row_names else 34)), group_names, colours, down, height)
+    if len(nameless) > top:
+        caption = f"{count:,} rows in {len(blocks):,} groups, of which {top} are named."
+        wrap(caption, np.inf, 6.5).draw(axes, 0, _HEAD + height + 10, color=SLATE)
+    return figure
+
+
+def _draw_names(
+    axes: Axes,
+    between: tuple[float, float],
+    names: dict[float, Label],
+    colours: dict[float, str],
+    step: float,
+    height: float,
+) -> float:
+    """A column of names by row, each at the end of a line from its row. Gives its right edge."""
+    rows, (left, right) = sorted(names), between
+    heights = np.array([names[row].height + 2 for row in rows])
+    for row, middle in zip(
+        rows, _HEAD + stack(np.array(rows) * step, heights, height), strict=True
+    ):
+        names[row].draw(axes, right + 2, middle)
+        xs, ys = [left, left + 3, right - 3, right], [_HEAD + row * step] * 2 + [middle] * 2
+        axes.plot(xs, ys, color=colours[row], linewidth=0.7, clip_on=False)
+    return right + max(name.width for name in names.values()) + 12

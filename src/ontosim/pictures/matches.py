@@ -9,7 +9,8 @@ from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
 
 from ontosim.errors import OntosimError
-from ontosim.pictures.style import BLUE, ORANGE, method, short
+from ontosim.pictures.labels import shown
+from ontosim.pictures.style import BLUE, ORANGE, method
 from ontosim.results.explanation import SetExplanation
 
 _ROW = 0.19
@@ -48,9 +49,9 @@ def draw(why: SetExplanation) -> Figure:
     ):
         align, x = ("left", 1.06) if at else ("right", -0.06)
         axes.scatter([at] * len(places), list(places.values()), 14, colour, zorder=3)
-        axes.text(x, 0.3, short(name), ha=align, weight="bold", size=10, color=colour)
+        axes.text(x, 0.3, shown(name, 48), ha=align, weight="bold", size=10, color=colour)
         for match in matches:
-            words = [short(match.term.label, 58), f"{match.score:.2f}"]
+            words = [shown(match.term.label), f"{match.score:.2f}"]
             axes.text(
                 x, places[match.term], "  ".join(words[:: -1 if at else 1]), ha=align, va="center"
             )

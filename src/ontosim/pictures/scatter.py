@@ -1,44 +1,105 @@
-"""Scores against ratings, one panel for each measure."""
+"""Terms as dots in the discs of their groups, with similar groups near each other."""
 
-import math
+from __future__ import annotations
+
+from collections.abc import Sequence
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Circle, Patch
 
-from ontosim.analysis.evaluation import Evaluation
-from ontosim.pictures.style import BLUE, GREY, short
+from ontosim.arrays import Array
+from ontosim.pictures.labels import wrap
+from ontosim.pictures.layout import embed, huddle, pack
+from ontosim.pictures.legends import (
+    LEGEND_HEIGHT,
+    MINUS_LOG_P,
+    Dots,
+    Strength,
+    colour_legend,
+    heaviest_first,
+    p_colours,
+    panels,
+)
+from ontosim.pictures.style import BLUE, INK, PALETTE, SLATE, WIDTH, canvas, tint
+from ontosim.results.groups import Group
+
+_MOST_GROUPS = 400
+_DASHED = {"depleted": (0, (3, 2))}
 
 
-def draw(evaluation: Evaluation) -> Figure:
-    columns = min(len(evaluation), 3)
-    rows = math.ceil(len(evaluation) / columns)
-    figure = Figure(figsize=(2.7 * columns, 2.7 * rows))
-    figure.set_layout_engine("constrained", hspace=0.08)
-    for at, result in enumerate(evaluation, 1):
-        axes = figure.add_subplot(rows, columns, at)
-        good = np.isfinite(result.scores) & np.isfinite(evaluation.ratings.values)
-        ratings, scores = evaluation.ratings.values[good], result.scores[good]
-        if result.auc is not None:
-            levels = np.unique(ratings)
-            axes.boxplot(
-                [scores[ratings == level] for level in levels], showfliers=False, widths=0.5
-            )
-            axes.set_xticks(range(1, len(levels) + 1), [f"{level:g}" for level in levels])
-            summary = f"AUC {result.auc}"
-        else:
-            axes.scatter(
-                ratings, scores, 14, BLUE, alpha=min(0.8, 8 / len(scores) ** 0.5), linewidths=0
-            )
-            if np.ptp(ratings):
-                ends = np.array([ratings.min(), ratings.max()])
-                axes.plot(
-                    ends, np.polyval(np.polyfit(ratings, scores, 1), ends), color=GREY, zorder=0
-                )
-            summary = f"Pearson {result.pearson.value:.3f}, Spearman {result.spearman.value:.3f}"
-        axes.set_title(f"{short(result.measure)}, {short(result.ic)} IC\n{summary}", size=8.5)
-        axes.set(
-            xlabel=f"rating ({len(scores):,} pairs of {short(evaluation.ratings.name, 24)})",
-            ylabel="score",
-        )
-        axes.spines[["top", "right"]].set_visible(False)
+def draw(groups: Sequence[Group], distances: Array, size_title: str, top: int = 32) -> Figure:
+    """``distances`` are between the groups, in order of number. The ``top`` ones are named."""
+    strength, shown = Strength(groups), heaviest_first(groups)[:_MOST_GROUPS]
+    members = [member for group in shown for member in group.members]
+    widest = float(np.clip(260 / np.sqrt(len(members)), 4, 22))
+    dots = Dots([member.size for member in members], 0.28 * widest, widest)
+    huddles = [huddle(dots([m.size for m in group.members]) / 2 + 0.3) for group in shown]
+    radii = np.array([reach + 1.5 for _, reach in huddles])
+    size = 8 if len(shown) <= 20 else 7
+    names = [
+        wrap(group.representative.label, max(13.5 * size, 2 * radius), size)
+        for group, radius in zip(shown[:top], radii, strict=False)
+    ]
+
+    # A name lies under its disc, and the two are placed as one box.
+    boxes = np.column_stack([2 * radii, 2 * radii])
+    for at, name in enumerate(names):
+        boxes[at] = max(boxes[at, 0], name.width + 4), boxes[at, 1] + name.height + 6
+    places = [group.number - 1 for group in shown]
+    corners, height = pack(boxes + 2, embed(distances[np.ix_(places, places)]), WIDTH)
+    centres = corners + np.column_stack([boxes[:, 0] / 2, radii]) + 1
+
+    footer = max(LEGEND_HEIGHT, 9 * min(len(panels(shown)), 2 * len(PALETTE)))
+    figure, axes = canvas(WIDTH, height + footer + 24)
+    outlines = _outlines(axes, shown, height + 4)
+    for group, centre, radius in zip(shown, centres, radii, strict=True):
+        disc = Circle(centre, radius, gid=f"group-{group.number}", zorder=0)
+        disc.update_from(outlines[group.number])
+        axes.add_patch(disc).set_transform(axes.transData)
+    for name, (x, y), radius in zip(names, centres, radii, strict=False):
+        name.draw(axes, x, y + radius + 1 + name.height / 2, "center")
+    points = np.vstack([centre + own for centre, (own, _) in zip(centres, huddles, strict=True)])
+    strengths = strength([member.p_value for member in members])
+    colours = p_colours(strengths)
+    axes.scatter(
+        points[:, 0],
+        points[:, 1],
+        dots([member.size for member in members]) ** 2,
+        colours.to_rgba(strengths) if strength.known else BLUE,
+        edgecolors=INK,
+        linewidths=0.2,
+    )
+    dots.legend(axes, 4, height + 4, size_title)
+    if strength.known:
+        colour_legend(axes, 140, height + 4, colours, MINUS_LOG_P)
+    caption = "A dot is a term and a disc is a group. Similar groups lie near each other."
+    if len(names) < len(groups):
+        drawn = f", and {len(shown):,} drawn" if len(shown) < len(groups) else ""
+        caption += f" Of {len(groups):,} groups, {len(names)} are named{drawn}."
+    wrap(caption, WIDTH, 6.5).draw(axes, 4, height + footer + 16, color=SLATE)
     return figure
+
+
+def _outlines(axes: Axes, groups: Sequence[Group], y: float) -> dict[int, Patch]:
+    """The look of each group's disc, which tells its namespace and direction, with a legend."""
+    spaces = list(dict.fromkeys(group.namespace for group in groups))
+    looks, by_number = {}, {}
+    for title, own in panels(groups).items():
+        colour = PALETTE[spaces.index(own[0].namespace) % len(PALETTE)]
+        look = looks[title] = Patch(facecolor=tint(colour, 0.12), edgecolor=colour, linewidth=0.6)
+        look.set_linestyle(_DASHED.get(own[0].direction, "-"))
+        by_number |= dict.fromkeys([group.number for group in own], look)
+    if any(looks) and len(spaces) <= len(PALETTE):
+        axes.legend(
+            looks.values(),
+            ["\n".join(wrap(title, 220).lines) for title in looks],
+            loc="upper left",
+            bbox_to_anchor=(275, y),
+            bbox_transform=axes.transData,
+            fontsize=6.5,
+            labelspacing=0.25,
+            borderaxespad=0,
+        )
+    return by_number

@@ -1,0 +1,137 @@
+import random
+from collections import Counter
+
+import numpy as np
+import pytest
+from pytest import approx
+from scipy import stats
+
+import ontosim
+from ontosim import OntosimError
+from ontosim.analysis.p_values import hypergeometric_tail
+from ontosim.testing import random_records, taxonomy_of
+
+DEATH, REPAIR, NUCLEUS = "GO:0006915", "GO:0006281", "GO:0005634"
+
+
+GALACTOSE = ["GAL1", "GAL7", "GAL10", "GAL2"]
+STEROL = ["ERG1", "ERG3", "ERG11", "ERG24"]
+
+
+def plainly(annotations, study, population, least=1, most=10**9):
+    """Each term's count, size, p-value and adjusted p-value, by sets and SciPy."""
+    taxonomy = annotations.taxonomy
+
+    def counted(names):
+        above = [[taxonomy.ancestors(t, include_self=True) for t in annotations[n]] for n in names]
+        return Counter(term for own in above for term in set().union(*own))
+
+    counts, sizes, found = counted(study), counted(population), {}
+    for namespace in taxonomy.namespaces:
+        own = [t for t in sizes if taxonomy.namespace(t) == namespace and least <= sizes[t] <= most]
+        p = [stats.hypergeom.sf(counts[t] - 1, len(population), sizes[t], len(study)) for t in own]
+        for term, *values in zip(own, p, stats.false_discovery_control(p), strict=True):
+            found[term] = (counts[term], sizes[term], *values)
+    return {term: values for term, values in found.items() if counts[term]}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_against_sets_and_scipy_on_tangled_graphs(seed):
+    taxonomy, rng = taxonomy_of(random_records(seed, 60)), random.Random(seed)
+    sets = {f"e{n}": rng.sample(list(taxonomy), rng.randint(1, 4)) for n in range(80)}
+    annotations = ontosim.read_annotations(sets, taxonomy)
+    population = rng.sample(list(sets), 50) if seed % 2 else list(sets)
+    study, (least, most) = rng.sample(population, 20), (3, 30) if seed > 1 else (1, 80)
+    background = population if seed % 2 else None
+    rows = ontosim.enrich(annotations, study, background, min_size=least, max_size=most)
+    expected = plainly(annotations, study, population, least, most)
+    assert {row.id for row in rows} == set(expected)
+    for row in rows:
+        assert (row.count, row.size, row.p_value, row.adjusted_p_value) == approx(expected[row.id])
+        assert row.expected == approx(20 * row.size / len(population))
+        assert len(set(row.items) & set(study)) == row.count
+    assert [row.adjusted_p_value for row in rows] == sorted(row.adjusted_p_value for row in rows)
+
+
+def test_the_tail_keeps_its_digits_when_it_is_tiny():
+    hits, marked = np.array([0, 1, 40, 150, 200, 200]), np.array([5, 1, 90, 400, 19_000, 20_000])
+    expected = stats.hypergeom.sf(hits - 1, 20_000, marked, 200)
+    assert hypergeometric_tail(hits, marked, 200, 20_000) == approx(expected, rel=1e-9, abs=0)
+
+
+def test_each_namespace_is_corrected_by_itself(go):
+    sets = {
+        f"e{n}": [DEATH if n < 3 else REPAIR, NUCLEUS if n < 4 else "cytosol"] for n in range(9)
+    }
+    annotations, study = ontosim.read_annotations(sets, go), ["e0", "e1", "e2"]
+    expected = plainly(annotations, study, list(sets))
+    for row in ontosim.enrich(annotations, study):
+        assert row.adjusted_p_value == approx(expected[row.id][3])
+        assert row.namespace == go.namespace(row.id)
+
+
+def test_items_that_cannot_be_used_are_reported(animals):
+    sets = {"p": ["dog"], "q": ["cat"], "r": ["owl"], "s": ["bat"], "empty": []}
+    annotations = ontosim.read_annotations(sets, animals)
+    items = ["p", "P", "q", "s", "empty", "unicorn"]
+    result = ontosim.enrich(annotations, items, ["p", "q", "r", "empty", "yeti"])
+    assert (result.used, result.settings["background"]) == ({"": ("p", "q")}, 3)
+    assert list(result.unused) == ["unicorn", "s", "empty"]
+    assert "not in the background" in result.unused["s"]
+    assert (result[0].id, result[0].p_value) == ("mammal", approx(1 / 3))
+    with pytest.raises(ontosim.UnknownIdError, match="unicorn"):
+        ontosim.enrich(annotations, items, missing="raise")
+
+
+def test_several_lists_are_tested_apart_and_reduced_together(yeast, write):
+    lists = {"sterol": STEROL, "lost": ["?"], "sugar": GALACTOSE}
+    together = ontosim.enrich(yeast, lists)
+    alone = [(row.id, row.adjusted_p_value) for row in ontosim.enrich(yeast, GALACTOSE)]
+    assert [(r.id, r.adjusted_p_value) for r in together if r.condition == "sugar"] == alone
+    gmt = "".join("\t".join([name, "", *genes]) + "\n" for name, genes in lists.items())
+    assert ontosim.enrich(yeast, write("x.gmt", gmt)).rows == together.rows
+    reduction = ontosim.reduce(yeast.taxonomy, together)
+    assert reduction.conditions == list(lists)
+    assert {row.id for row in together if row.adjusted_p_value <= 0.05} == set(
+        reduction.matrix.rows
+    )
+    assert {group.direction for group in reduction.groups} == {""}
+
+
+def test_a_saved_table_reduces_like_the_result(yeast, tmp_path):
+    result = ontosim.enrich(yeast, {"a": GALACTOSE, "b": STEROL})
+    result.save(tmp_path / "x.tsv")
+    expected = ontosim.reduce(yeast.taxonomy, result).groups
+    assert ontosim.reduce(yeast.taxonomy, tmp_path / "x.tsv").groups == expected
+    assert ontosim.reduce(yeast.taxonomy, result.to_pandas()).groups == expected
+
+
+@pytest.mark.parametrize(
+    ("items", "options", "message"),
+    [
+        ([], {}, "list is empty"),
+        (["ENSG00000141510"], {}, "has ids such as"),
+        (STEROL, {"background": STEROL}, "whole background"),
+        (STEROL, {"background": ["?"]}, "No item of the background"),
+        (STEROL, {"min_size": 9, "max_size": 3}, "less than min_size"),
+        (STEROL, {"min_size": 10**6}, "Widen"),
+        (STEROL, {"correction": "holm"}, "Unknown correction"),
+    ],
+)
+def test_bad_input(yeast, items, options, message):
+    with pytest.raises(OntosimError, match=message):
+        ontosim.enrich(yeast, items, **options)
+
+
+def test_the_command_from_a_gene_list_to_a_table_and_a_page(yeast, run, write, tmp_path):
+    genes = write("sugar.txt", "\n".join([*GALACTOSE, "NOSUCH1"]))
+    command = ["enrich", "go", genes, "-a", "yeast", "-n", "BP"]
+    _, out, notes = run(*command)
+    header, best = (line.split("\t") for line in out.splitlines()[:2])
+    assert float(best[header.index("p_value")]) == ontosim.enrich(yeast, GALACTOSE)[0].p_value
+    assert "NOSUCH1" in notes
+
+    other, page = write("sterol.txt", "\n".join(STEROL)), tmp_path / "report.html"
+    assert run(*command, other, "-o", page, "--plot", tmp_path / "dots.svg")[0] == 0
+    assert all(text in page.read_text() for text in ("NOSUCH1", "p in sugar", "p in sterol"))
+    assert ">sterol<" in (tmp_path / "dots.svg").read_text()
