@@ -6,13 +6,14 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any, overload
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from ontosim.analysis.p_values import adjust, hypergeometric_tail, require_correction
 from ontosim.arrays import Array
-from ontosim.arrays.ragged import Ragged
-from ontosim.corpus.annotations import Annotations
+from ontosim.arrays.ragged import Ragged, distinct, slices
+from ontosim.corpus.annotations import Annotations, Entities
 from ontosim.corpus.groups import read_members
 from ontosim.corpus.requests import read_ids
 from ontosim.engine.workers import require_count
@@ -22,6 +23,7 @@ from ontosim.io.progress import note
 from ontosim.io.source import PathLike, Source
 from ontosim.results.columns import save_columns
 from ontosim.similarity.settings import describe
+from ontosim.taxonomy.graph import Graph
 from ontosim.taxonomy.resolver import SUGGESTED, as_list, text_of
 from ontosim.version import __version__
 
@@ -105,6 +107,23 @@ class Enrichment(Sequence[EnrichedTerm]):
         return html_table(repr(self).strip("<>"), list(table), best)
 
 
+_ALL_SIZES: WeakKeyDictionary[Entities, Array] = WeakKeyDictionary()
+"""The sizes of terms among all entities, kept for the next list."""
+
+
+def _count_below(graph: Graph, members: Ragged) -> Array:
+    """For each node, how many of these sets have a concept at or under it."""
+    counts = np.zeros(len(graph), np.int64)
+    # A few sets at a time, a pair of node and set fits 32 bits, and sorting stays in the cache.
+    step = min(512, 2**31 // len(graph))
+    for rows in slices(len(members), step):
+        part = members.part(rows)
+        above = graph.closure.take(graph.of_concept[part.items])
+        pairs = above.items * step + part.owners.astype(np.int32).repeat(above.sizes)
+        counts += np.bincount(distinct(pairs) // step, minlength=len(graph))
+    return counts
+
+
 class Background:
     """The entities that lists are drawn from, and the terms that can be tested on them.
 
@@ -124,8 +143,12 @@ class Background:
         self.total = int(self.inside.sum())
         self._graph = graph
         self._members = annotations.entities.members.take(annotations.numbers)
-        below = annotations.entities_below
-        self.sizes = (below if chosen is None else below.where(self.inside[below.items])).sizes
+        if chosen is not None:
+            self.sizes = _count_below(graph, self._members.take(np.flatnonzero(self.inside)))
+        elif annotations.entities in _ALL_SIZES:
+            self.sizes = _ALL_SIZES[annotations.entities]
+        else:
+            self.sizes = _ALL_SIZES[annotations.entities] = _count_below(graph, self._members)
         """For each node, the entities at or under it."""
         fitting = (self.sizes >= min_size) & (self.sizes <= (max_size or self.total))
         self.tested = np.flatnonzero(fitting[graph.of_concept])

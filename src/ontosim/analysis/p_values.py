@@ -1,5 +1,7 @@
 """The hypergeometric test, and corrections for many tests."""
 
+import math
+
 import numpy as np
 
 from ontosim.arrays import Array
@@ -32,12 +34,10 @@ def hypergeometric_tail(hits: Array, marked: Array, drawn: int, total: int) -> A
     Each test has its own number of ``marked`` items. Importing and calling SciPy's
     ``hypergeom.sf`` would take several times as long as all the rest of an enrichment.
     """
-    from scipy.special import gammaln
-
-    log_factorial = gammaln(np.arange(total + 1) + 1)
+    log_factorial = np.fromiter(map(math.lgamma, range(1, total + 2)), float)
 
     def log_choose(n: Array | int, k: Array | int) -> Array:
-        return log_factorial[n] - log_factorial[k] - log_factorial[n - k]
+        return log_factorial[n] - log_factorial[k] - log_factorial[np.subtract(n, k)]
 
     uncertain = hits > np.maximum(drawn + marked - total, 0)
     lengths = np.where(uncertain, np.minimum(marked, drawn) - hits + 1, 0)

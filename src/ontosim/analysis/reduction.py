@@ -228,9 +228,8 @@ def reduce(
 
     def member(at: int, leader: int) -> Member:
         id, own = findings[at].id, rows[findings[at]]
-        best, p_values = given.rows[own[0]], {}
-        for row in own:
-            p_values.setdefault(given.rows[row].condition, given.rows[row].p_value)
+        best = given.rows[own[0]]
+        p_values = {given.rows[row].condition: given.rows[row].p_value for row in reversed(own)}
         node = taxonomy.graph.of_concept[taxonomy.resolver.require(id)]
         return Member(
             id=id,

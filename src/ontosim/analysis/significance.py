@@ -113,6 +113,7 @@ def significance(
         candidates = as_list(candidates, "candidates")
         candidates = similarity.scorable(candidates) if missing == "drop" else candidates
     best = similarity.nearest(query, 1 if k is None else k, candidates=candidates, workers=workers)
+    queries: Sets | Array
     if similarity.annotations is None:
         queries, drawn = rng.choice(everything.items, samples), np.zeros((samples, 0), int)
     elif chooser.items([query], "raise").weights:

@@ -85,7 +85,8 @@ def draw(groups: Sequence[Group], distances: Array, size_title: str, top: int = 
 def _outlines(axes: Axes, groups: Sequence[Group], y: float) -> dict[int, Patch]:
     """The look of each group's disc, which tells its namespace and direction, with a legend."""
     spaces = list(dict.fromkeys(group.namespace for group in groups))
-    looks, by_number = {}, {}
+    looks: dict[str, Patch] = {}
+    by_number: dict[int, Patch] = {}
     for title, own in panels(groups).items():
         colour = PALETTE[spaces.index(own[0].namespace) % len(PALETTE)]
         look = looks[title] = Patch(facecolor=tint(colour, 0.12), edgecolor=colour, linewidth=0.6)
