@@ -224,6 +224,9 @@ def reduce(
     kinds = [(taxonomy.namespace(id), DIRECTIONS[direction]) for id, direction in findings]
     codes = {kind: code for code, kind in enumerate(dict.fromkeys(kinds))}
     clustering = cluster_apart(matrix, np.array([*map(codes.get, kinds)]), k, threshold, method)
+    enrichment = terms if isinstance(terms, Enrichment) else None
+    # An enrichment has no row for a term that it tested and that a list lacks.
+    lacking = {} if enrichment is None else {n: 1.0 for n, own in enrichment.used.items() if own}
     sized = not all(math.isnan(row.size) for row in given.rows)
 
     def member(at: int, leader: int) -> Member:
@@ -237,7 +240,7 @@ def reduce(
             p_value=best.p_value,
             score=float(matrix.values[at, leader]),
             rows=tuple(row for row in own if row in significant),
-            p_values=p_values,
+            p_values=lacking | p_values,
             size=float(best.size if sized else taxonomy.graph.descendants[node]),
         )
 
@@ -247,7 +250,6 @@ def reduce(
         groups.append(Group(number, namespace, tuple(member(at, own[0]) for at in own), direction))
     rest = {row: (id, taxonomy.label(id)) for row, id in ids.items() if row not in significant}
     settings = clustering.settings | {"alpha": alpha, "p_column": given.p_heading or None}
-    enrichment = terms if isinstance(terms, Enrichment) else None
     return Reduction(groups, unknown, rest, clustering, given, settings, enrichment)
 
 

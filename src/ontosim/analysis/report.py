@@ -134,20 +134,21 @@ def _group_table(reduction: Reduced) -> tuple[list[str], dict[int, list[Sequence
         for group in reduction.groups
         for member in group.members
     ]
+    derived = () if reduction.enrichment is None else ("expected", "p_value")
     telling = [
         at
-        for at in range(len(terms.header))
-        if any(cells[at] not in (m.id, m.label, g.namespace, m.p_value) for g, m, cells in best)
+        for at, name in enumerate(terms.header)
+        if name not in derived
+        and any(cells[at] not in (m.id, m.label, g.namespace, m.p_value) for g, m, cells in best)
     ]
     if all(math.isnan(member.p_value) for _, member, _ in best):
         conditions = []
-    directed = any(group.direction for group in reduction.groups)
-    header = ["term", "id", "namespace", *(["direction"] if directed else []), "score"]
+    traits = [t for t in ("namespace", "direction") if len({getattr(g, t) for g, *_ in best}) > 1]
+    header = ["term", "id", *traits, "score"]
     header += [f"p in {name}" if name else terms.p_heading or "p-value" for name in conditions]
     rows: dict[int, list[Sequence[object]]] = {group.number: [] for group in reduction.groups}
     for group, member, cells in best:
-        row: list[object] = [member.label, member.id, group.namespace]
-        row += [group.direction] if directed else []
+        row: list[object] = [member.label, member.id, *(getattr(group, t) for t in traits)]
         row += [round(member.score, 2), *map(member.p_values.get, conditions)]
         rows[group.number].append(row + [cells[at] for at in telling])
     return header + [terms.header[at] for at in telling], rows
