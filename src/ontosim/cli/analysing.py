@@ -27,8 +27,6 @@ from ontosim.cli.output import Output
 from ontosim.cli.parsing import Argument, Option
 from ontosim.cli.scoring import Ids, listed_items
 from ontosim.corpus.annotations import Annotations
-from ontosim.corpus.groups import read_members
-from ontosim.corpus.requests import read_ids
 from ontosim.errors import FileError, OntosimError, UnknownIdError, some, unknown_name
 from ontosim.io.output import check_picture, check_writable
 from ontosim.io.progress import note
@@ -115,8 +113,11 @@ def _for_grouping(
     from ontosim.analysis.reduction import with_regulation
 
     taxonomy = taxonomy if loading.relations else with_regulation(taxonomy)
-    annotations = corpus.read(taxonomy) if scoring.ic else None
-    (ic,) = corpus.contents(taxonomy, [scoring.ic] if scoring.ic else [], annotations)
+    ic = None
+    if scoring.ic or corpus.names_ic:
+        annotations = corpus.read(taxonomy, loading.columns)
+        providers = [scoring.ic] if scoring.ic else []
+        (ic,) = corpus.contents(taxonomy, providers, annotations, loading.columns)
     return Similarity(taxonomy, scoring.measure, ic=ic, **assignments(scoring.param))
 
 
@@ -124,12 +125,15 @@ def _read_lists(
     files: list[str], groups: str | None, loading: Loading, annotations: Annotations
 ) -> dict[str, Iterable[str]]:
     """Lists by name: one from each file, or those of a GMT file or of ``--groups``."""
+    from ontosim.corpus.groups import read_members
+    from ontosim.corpus.requests import read_ids
+
     if groups or (len(files) == 1 and files[0].lower().endswith(".gmt")):
         file = groups or files[0]
-        return dict(read_members(file, annotations))
+        return dict(read_members(file, annotations, columns=loading.columns.of("groups", file)))
     names = [Path(file).stem for file in files]
     return {
-        name: read_ids(file, annotations.meaning, columns=loading.columns(file, "id"))
+        name: read_ids(file, annotations.meaning, columns=loading.columns.of("list", file))
         for name, file in zip(names if len(set(names)) == len(files) else files, files, strict=True)
     }
 
@@ -161,17 +165,18 @@ def enrich(
       ontosim enrich go up.txt down.txt -a yeast -n BP --plot dots.pdf
     """
     from ontosim.analysis import enrichment
+    from ontosim.corpus.requests import read_ids
 
     page = reducing.check(output)
     if (lists is None) == (scoring.groups is None) or corpus.annotations is None:
         raise OntosimError("Give --annotations, and either files of entities or --groups.")
     taxonomy = loading.load()
-    annotations = corpus.read(taxonomy)
+    annotations = corpus.read(taxonomy, loading.columns)
     assert annotations is not None
     named = _read_lists(lists or [], scoring.groups, loading, annotations)
     population = None
     if background:
-        roles = loading.columns(background, "id")
+        roles = loading.columns.of("list", background)
         population = read_ids(background, annotations.meaning, columns=roles)
     result = enrichment.enrich(
         annotations,
@@ -222,8 +227,8 @@ def reduce(
 
     page = reducing.check(output)
     require_missing(missing)
-    roles = ("term", "p_value", "raw_p_value", "direction", "condition", "size")
-    columns = (loading.columns(table, *roles) or {}) | ({"p_value": p_column} if p_column else {})
+    columns = loading.columns.of("enrichment", table) or {}
+    columns |= {"p_value": p_column} if p_column else {}
     result = reducing.run(_for_grouping(loading.load(), loading, scoring, corpus), table, columns)
     lost = {result.terms.rows[row].term: reason for row, reason in result.unknown.items()}
     if lost and missing == "raise":
@@ -287,7 +292,7 @@ def cluster(
     if items is None and (saved := _saved_matrix(loading.source)) is not None:
         names, matrix = saved.rows, saved
     else:
-        similarity = scoring.similarity(loading, corpus)
+        similarity = scoring.similarity(loading, corpus, missing)
         similarity, (ids,) = listed_items(loading, scoring, similarity, items)
         if ids is not None and missing == "drop":
             ids = similarity.scorable(ids)
@@ -367,12 +372,12 @@ def evaluate(
     output.check()
     check_picture(plot)
     taxonomy = loading.load()
-    annotations = corpus.read(taxonomy)
+    annotations = corpus.read(taxonomy, loading.columns)
     results = evaluation.evaluate(
         taxonomy,
         ratings,
         listed(measures) or evaluation.MEASURES,
-        ic=corpus.contents(taxonomy, listed(providers) or [], annotations),
+        ic=corpus.contents(taxonomy, listed(providers) or [], annotations, loading.columns),
         annotations=annotations,
         combine=combine,
         **assignments(param),
