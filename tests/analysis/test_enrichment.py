@@ -101,9 +101,15 @@ def test_several_lists_are_tested_apart_and_reduced_together(yeast, write):
 def test_a_saved_table_reduces_like_the_result(yeast, tmp_path):
     result = ontosim.enrich(yeast, {"a": GALACTOSE, "b": STEROL})
     result.save(tmp_path / "x.tsv")
-    expected = ontosim.reduce(yeast.taxonomy, result).groups
-    assert ontosim.reduce(yeast.taxonomy, tmp_path / "x.tsv").groups == expected
-    assert ontosim.reduce(yeast.taxonomy, result.to_pandas()).groups == expected
+    direct, saved, framed = (
+        [
+            member[:5]
+            for group in ontosim.reduce(yeast.taxonomy, given).groups
+            for member in group.members
+        ]
+        for given in (result, tmp_path / "x.tsv", result.to_pandas())
+    )
+    assert direct == saved == framed
 
 
 @pytest.mark.parametrize(

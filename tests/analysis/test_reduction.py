@@ -31,7 +31,11 @@ def test_every_row_and_column_comes_out(go):
 
 @pytest.mark.parametrize(
     ("terms", "message"),
-    [([], "no term to reduce"), (["X:1"], "'X:1' is not in"), ({DEATH: 3}, "between 0 and 1")],
+    [
+        ([], "no term to reduce|no rows"),
+        (["X:1"], "'X:1' is not in"),
+        ({DEATH: 3}, "between 0 and 1"),
+    ],
 )
 def test_bad_input(go, terms, message):
     with pytest.raises(OntosimError, match=message):

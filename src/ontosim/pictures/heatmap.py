@@ -141,7 +141,7 @@ def draw_groups(
     height = max(needed, min(22 * count, _SIDE), 110)
     width = min(height, _SIDE)
 
-    margin = sum(max(name.width for name in names.values()) + 40 for names in columns if names)
+    margin = sum(max(name.width for name in names.values()) + 48 for names in columns if names)
     figure, axes = canvas(width + margin, _HEAD + height + 16)
     _draw_cells(axes, matrix, order, order, Rectangle((0, _HEAD), width, height))
     across, down = width / count, height / count

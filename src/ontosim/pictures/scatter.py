@@ -25,7 +25,7 @@ from ontosim.pictures.legends import (
 from ontosim.pictures.style import BLUE, INK, PALETTE, SLATE, WIDTH, canvas, tint
 from ontosim.results.groups import Group
 
-_MOST_GROUPS = 400
+_MOST_GROUPS = 250
 _DASHED = {"depleted": (0, (3, 2))}
 
 
@@ -33,7 +33,7 @@ def draw(groups: Sequence[Group], distances: Array, size_title: str, top: int = 
     """``distances`` are between the groups, in order of number. The ``top`` ones are named."""
     strength, shown = Strength(groups), heaviest_first(groups)[:_MOST_GROUPS]
     members = [member for group in shown for member in group.members]
-    widest = float(np.clip(260 / np.sqrt(len(members)), 4, 22))
+    widest = float(np.clip(280 / np.sqrt(len(members) + 3 * len(shown)), 4, 22))
     dots = Dots([member.size for member in members], 0.28 * widest, widest)
     huddles = [huddle(dots([m.size for m in group.members]) / 2 + 0.3) for group in shown]
     radii = np.array([reach + 1.5 for _, reach in huddles])
