@@ -163,9 +163,10 @@ def test_every_edge_is_counted_and_dropped_ones_are_noted(caplog):
     assert "dropped 1 edges to obsolete ids, 1 edges to undeclared ids, 1 self-loops" in caplog.text
 
 
-def test_all_relations_leave_out_the_symmetric_ones():
+def test_all_relations_leave_out_symmetric_and_inverse_ones():
     edges = [Edge("c", "b", name) for name in ("related", "touches", "near", "eats")]
-    records = [*TWO, Concept("c"), *edges, Edge("b", "c", "near"), Header(symmetric=["touches"])]
+    back = [Edge("b", "c", "near"), Edge("b", "c", "feeds")]
+    records = [*TWO, Concept("c"), *edges, *back, Header(symmetric=["touches"])]
     assert taxonomy_of(records).with_relations(["all"]).relations == ("eats", "is_a")
 
 

@@ -148,11 +148,13 @@ def test_mappings_in_memory_and_before_the_vocabularies(both):
     assert (joined.format, joined.equivalents("A:2")) == ("obo", ("B:2",))
 
 
-def test_a_source_that_maps_between_its_own_prefixes_holds_two_vocabularies():
+def test_a_source_with_two_separate_hierarchies_holds_two_vocabularies():
     ids = ["A:1", "A:2", "B:1", "B:2"]
     mappings = [ontosim.ConceptMapping(id, "exactMatch", "B:2") for id in ("A:2", "A:1")]
     both = taxonomy_of([*map(Concept, ids), Edge("A:2", "A:1"), Edge("B:2", "B:1"), *mappings])
     assert (both.equivalents("B:2"), both.info()["dropped"]) == (("A:2",), {CLASH: 1})
+    edges = [Edge("A:2", "A:1"), Edge("B:2", "B:1"), Edge("B:1", "A:1")]
+    assert taxonomy_of([*map(Concept, ids), *edges, *mappings]).info()["dropped"] == {CLASH: 2}
 
 
 SKOS = """@prefix skos: <http://www.w3.org/2004/02/skos/core#> .

@@ -63,7 +63,7 @@ class _ChosenLinks:
         if (self.rank[self.kept] != STATED).any():
             kept, cycle_of = self.kept, partial(_cycle_of, count=len(self.namespace))
             links = self.child[kept], self.parent[kept], self.rank[kept]
-            self._clashing[kept] = clashing(*links, facts.arrays["vocabularies"], cycle_of)
+            self._clashing[kept] = clashing(*links, facts.arrays["origins"], cycle_of)
             self._keep_within_namespaces()  # A mapping that is dropped joins none.
 
     def _of(self, relations: Collection[str]) -> Array:
@@ -101,7 +101,7 @@ class _ChosenLinks:
             "namespaces": self._groups,
             "is_a": self._is_a,
             "equivalences": [name for name in followed if self._mapped.get(name)],
-            "relations": {name: used[name] for name in followed},
+            "relations": {n: used[n] for n in followed if used[n] or n not in self._mapped},
             "other_relations": [name for name in self._names if name not in followed],
             "unused": {name: unused[name] for name in loose if name not in followed},
             "dropped_links": dict(+dropped),

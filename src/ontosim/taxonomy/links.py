@@ -104,17 +104,26 @@ def choose_relations(
         elif relation_key(relation) in by_key:
             chosen.add(by_key[relation_key(relation)])
         elif relation.lower() == "all":
-            chosen.update(n for n in names if n in defaults or _orders_concepts(facts, n))
+            chosen.update(_directed_relations(facts, defaults))
         else:
             raise unknown_name("relation", relation, names, f" in {source}")
     return sorted(chosen)
 
 
-def _orders_concepts(facts: Bundle, relation: str) -> bool:
-    """Whether a relation has a direction. One that holds both ways would merge all it touches."""
-    if relation in (*_SYMMETRIC, *facts.meta["symmetric"], *facts.meta["mapped"]):
-        return False
-    own = facts.arrays["link_relation"] == facts.meta["all_relations"].index(relation)
-    child, parent = children_of(facts)[own].astype(np.int64), facts.arrays["link_target"][own]
-    two_way = np.isin(child << 32 | parent, parent.astype(np.int64) << 32 | child)
-    return bool(2 * two_way.sum() <= len(child))
+def _directed_relations(facts: Bundle, defaults: Sequence[str]) -> list[str]:
+    """The relations that order concepts.
+
+    One that holds both ways, or mostly runs back along another, would merge all that it touches.
+    """
+    meta, names = facts.meta, facts.meta["all_relations"]
+    child = children_of(facts).astype(np.int64)
+    parent = facts.arrays["link_target"].astype(np.int64)
+    forwards, backwards = child << 32 | parent, parent << 32 | child
+    directed = [name for name in names if name in defaults]
+    for name in sorted({*names} - {*defaults, *_SYMMETRIC, *meta["symmetric"], *meta["mapped"]}):
+        own = facts.arrays["link_relation"] == names.index(name)
+        so_far = np.isin(facts.arrays["link_relation"], [names.index(n) for n in directed])
+        reversing = np.isin(backwards[own], forwards[own | so_far])
+        if 2 * reversing.sum() <= len(reversing):
+            directed.append(name)
+    return directed

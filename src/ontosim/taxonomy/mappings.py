@@ -59,15 +59,15 @@ class StatedMappings:
                     rank += 1
             if mappings and rank == first_rank and not (declared_by >> source & 1).any():
                 raise _nothing_joined(index, mappings[0])
-        tables = {relation: np.array(found).T for relation, found in rows.items()}
-        for relation, (subjects, targets, ranks) in tables.items():
+        for relation, found in rows.items():
+            subjects, targets, ranks = np.array(found).T
             links.mapped[relation] = relation in _TWO_WAY
             links.add(relation, subjects, targets, ranks)
             if links.mapped[relation]:
                 links.add(relation, targets, subjects, ranks)
         # A mapping file may declare the concepts that it names, which makes it no home of theirs.
         homes = np.where(declared_by & hierarchies, declared_by & hierarchies, declared_by)
-        return {"vocabularies": _vocabularies(index, homes, tables.values())} if tables else {}
+        return {"origins": np.array([homes, _prefix_codes(index.ids)])} if rows else {}
 
 
 def alone_error(name: str) -> FileError:
@@ -106,24 +106,29 @@ def _finder(index: Index, prefixes: dict[str, str]) -> Callable[[str], int]:
     return concept_of
 
 
-def _vocabularies(index: Index, declared_by: Array, tables: Iterable[Array]) -> Array:
-    """A source is one vocabulary, unless a mapping links two of its own id prefixes.
-
-    That shows it to hold several, and then only concepts that also share a prefix are of one.
-    Returns two rows: the bits of each concept's sources, and a code for its prefix or else 0.
-    """
+def _prefix_codes(ids: Iterable[str]) -> Array:
+    """A positive number for each id, which it shares with the ids that start as it does."""
     codes: dict[str, int] = {}
-    starts = (id.removesuffix(local_id(id)) for id in index.ids)
-    prefix = np.fromiter((codes.setdefault(start, len(codes) + 1) for start in starts), np.int64)
-    several = 0
-    for subjects, targets, _ in tables:
-        both = declared_by[subjects] & declared_by[targets]
-        several |= int(np.bitwise_or.reduce(both[prefix[subjects] != prefix[targets]]))
-    return np.array([declared_by, np.where(declared_by & several, prefix, 0)])
+    starts = (id.removesuffix(local_id(id)) for id in ids)
+    return np.fromiter((codes.setdefault(start, len(codes) + 1) for start in starts), np.int64)
+
+
+def _vocabularies(origins: Array, component: Array, subjects: Array, targets: Array) -> Array:
+    """Two rows: the bits of each concept's sources, and the code of its prefix if that counts.
+
+    A source is one vocabulary, unless a mapping links two separate hierarchies in it that have
+    different prefixes. Then each of its prefixes is one.
+    """
+    sources, prefix = origins
+    has_edges = np.bincount(component)[component] > 1
+    apart = (prefix[subjects] != prefix[targets]) & (component[subjects] != component[targets])
+    apart &= has_edges[subjects] & has_edges[targets]
+    divided = np.bitwise_or.reduce((sources[subjects] & sources[targets])[apart])
+    return np.array([sources, np.where(sources & divided, prefix, 0)])
 
 
 def clashing(
-    child: Array, parent: Array, rank: Array, vocabularies: Array, cycle_of: Callable[..., Array]
+    child: Array, parent: Array, rank: Array, origins: Array, cycle_of: Callable[..., Array]
 ) -> Array:
     """Marks the links of the mappings that would make two concepts of one vocabulary equivalent.
 
@@ -131,7 +136,9 @@ def clashing(
     ``cycle_of(child, parent)`` gives concepts the same number if they lie on one cycle.
     """
     stated = rank == STATED
-    node = cycle_of(child[stated], parent[stated])
+    lower, upper = child[stated], parent[stated]
+    node, component = cycle_of(lower, upper), cycle_of(np.r_[lower, upper], np.r_[upper, lower])
+    vocabularies = _vocabularies(origins, component, child[~stated], parent[~stated])
     together = cycle_of(child, parent)
     # A link that lies on no cycle even with all mappings in place cannot close one.
     on_cycle = (together[child] == together[parent]) & (node[child] != node[parent])
@@ -139,8 +146,8 @@ def clashing(
     cycles = _Cycles(zip(node[concepts].tolist(), *vocabularies[:, concepts].tolist(), strict=True))
     by_rank: dict[int, list[tuple[int, int]]] = defaultdict(list)
     links = np.array([rank, node[child], node[parent]])[:, on_cycle]
-    for own_rank, lower, upper in links.T.tolist():
-        by_rank[own_rank].append((lower, upper))
+    for own_rank, start, end in links.T.tolist():
+        by_rank[own_rank].append((start, end))
     cycles.link(by_rank.pop(STATED, []))
     refused = [own_rank for own_rank in sorted(by_rank) if not cycles.admit(by_rank[own_rank])]
     return np.isin(rank, refused)

@@ -47,7 +47,7 @@ def notes_on(index: Bundle) -> Iterator[str]:
             f"Most pairs of concepts in {source} share no ancestor. To make its collections "
             f"part of the hierarchy, {with_also('member')}"
         )
-    is_joined = any(meta["relations"].get(name) for name in meta["mapped"])
+    is_joined = any(name in meta["relations"] for name in meta["mapped"])
     if not is_joined and "closeMatch" in meta["mapped"]:
         yield (
             f"No exact, broad or narrow match joins {source}. To count its close matches as "
