@@ -3,6 +3,7 @@ from .analysis.assessment import Assessment as Assessment
 from .analysis.assessment import assess as assess
 from .analysis.clustering import Clustering as Clustering
 from .analysis.clustering import cluster as cluster
+from .analysis.enrichment import EnrichedTerm as EnrichedTerm
 from .analysis.enrichment import Enrichment as Enrichment
 from .analysis.enrichment import enrich as enrich
 from .analysis.evaluation import Evaluation as Evaluation
@@ -52,6 +53,7 @@ from .io.source import Source as Source
 from .io.tables import ColumnError as ColumnError
 from .io.tables import Table as Table
 from .io.tables import read_table as read_table
+from .pictures.style import picture as picture
 from .plugins.decorators import backend as backend
 from .plugins.decorators import combiner as combiner
 from .plugins.decorators import hookimpl as hookimpl

@@ -180,12 +180,8 @@ def nearest(
             "Put quotation marks around a label with spaces."
         )
     similarity = scoring.for_texts(scoring.similarity(loading, corpus, missing), query)
-    if missing == "drop" and len(query) > 1:
-        query = similarity.scorable(query)
     asked = query[0] if len(query) == 1 else query
     among = None if candidates is None else _read_list(loading, similarity, candidates)
-    if among is not None and missing != "raise":
-        among = similarity.scorable(among)
     matches: list[Any]
     names: tuple[str, ...]
     if samples is None:
@@ -195,7 +191,14 @@ def nearest(
         )
     else:
         matches = ontosim.significance(
-            similarity, asked, k, candidates=among, samples=samples, seed=seed, workers=workers
+            similarity,
+            asked,
+            k,
+            candidates=among,
+            missing=missing,
+            samples=samples,
+            seed=seed,
+            workers=workers,
         )
         names = ontosim.SignificantMatch._fields
     columns = {name: [getattr(match, name) for match in matches] for name in names}
