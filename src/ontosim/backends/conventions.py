@@ -24,6 +24,8 @@ def is_instance(source: Source, package: str, name: str) -> bool:
 
 def curie(iri: str, idspaces: Mapping[str, str] | None = None) -> str:
     """The CURIE of an OBO IRI, or of one in a declared id space. Any other is left as it is."""
+    if "/" not in iri and not idspaces:
+        return iri
     if match := OBO_IRI.fullmatch(iri):
         return f"{match[1]}:{match[2]}"
     fitting = [

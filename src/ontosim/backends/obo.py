@@ -34,6 +34,7 @@ from ontosim.taxonomy.records import (
 
 if TYPE_CHECKING:
     import pronto
+    from pronto.term import TermData
 
 
 class OboTaxonomy(Taxonomy):
@@ -67,10 +68,14 @@ def _parse(source: Source, document: bytes) -> pronto.Ontology:
     import pronto
     from pronto.parsers import OboParser
 
+    class PartParser(OboParser):  # type: ignore[misc]
+        def symmetrize_lineage(self) -> None:
+            """Listing children would fail on a parent that is in another batch, or in none."""
+
     # Given the bytes directly, Ontology would guess their encoding.
     ontology = pronto.Ontology(import_depth=0)
     try:
-        OboParser(ontology).parse_from(io.BytesIO(document), threads=1)
+        PartParser(ontology).parse_from(io.BytesIO(document), threads=1)
     except SyntaxError as error:
         raise FileError(f"{source.name} has a line that is not OBO: {error.text!r}.") from error
     return ontology
@@ -109,37 +114,46 @@ class _Reader:
             if relation.symmetric:
                 self._symmetric.add(name)
         with typechecked.disabled():  # Checking its own calls takes a third of pronto's time.
-            return [self._term(term) for term in ontology.terms()]
+            # pronto's public views are slow, and fail on any id or relation that is not declared.
+            terms = [term._data() for term in ontology.terms()]
+        for id, lineage in ontology._terms.lineage.items():
+            self._stated += [Edge(curie(id), curie(parent)) for parent in lineage.sup]
+        return [self._term(term) for term in terms]
 
-    def _term(self, term: pronto.Term) -> Concept | Obsolete:
+    def _term(self, term: TermData) -> Concept | Obsolete:
         id, aliases = curie(term.id), sorted(map(curie, term.alternate_ids))
         self._other_ids.update(aliases)
         if term.obsolete:
             self._other_ids.add(id)
-            heirs, others = map(curie, term.replaced_by.ids), map(curie, term.consider.ids)
-            return Obsolete(id, list(heirs), list(others), aliases)
+            return Obsolete(
+                id, [*map(curie, term.replaced_by)], [*map(curie, term.consider)], aliases
+            )
         self._live.add(id)
+        self._keep_links(id, term)
         namespace = term.namespace or self._default_namespace
         if namespace and not term.name and not term.namespace:
             # This may only add to a later stanza of the same id, whose namespace then wins.
             self._unplaced.append(id)
             namespace = ""
-        synonyms = sorted(synonym.description.strip() for synonym in term.synonyms)
+        synonyms = sorted(
+            [text.strip() for own in term.synonyms for text in own.description.split("\n")]
+        )
         definition = str(term.definition or "").strip()
-        self._mappings += _mappings(id, term)
-        self._keep_edges(id, term)
         return Concept(id, term.name or "", namespace, synonyms, definition, aliases)
 
-    def _keep_edges(self, id: str, term: pronto.Term) -> None:
-        for parent in term.superclasses(distance=1, with_self=False):
-            self._stated.append(Edge(id, curie(parent.id)))
-        # pronto's public views of these two fail on any id or relation that is not declared.
-        data = term._data()
-        for relation, targets in data.relationships.items():
+    def _keep_links(self, id: str, term: TermData) -> None:
+        for relation, targets in term.relationships.items():
             self._stated += [Edge(id, curie(target), intern(relation)) for target in targets]
-        for conjunct in data.intersection_of - {THING}:
+        for conjunct in term.intersection_of:
             relation, target = ("is_a", conjunct) if isinstance(conjunct, str) else conjunct
-            self._conjuncts.append(Edge(id, curie(target), relation))
+            if target != THING:
+                self._conjuncts.append(Edge(id, curie(target), relation))
+        for other in term.equivalent_to:
+            self._mappings.append(ConceptMapping(id, "equivalentClass", curie(other)))
+        for value in term.annotations:
+            if (predicate := local_name(value.property).removeprefix("skos:")) in MATCHES:
+                other = getattr(value, "resource", None) or value.literal
+                self._mappings.append(ConceptMapping(id, predicate, curie(other)))
 
     def missing_ids(self) -> list[str]:
         """The undeclared ids that edges lead to, if they have the commonest prefix."""
@@ -163,13 +177,3 @@ class _Reader:
 
 def _prefix(id: str) -> str:
     return id.rpartition(":")[0]
-
-
-def _mappings(id: str, term: pronto.Term) -> Iterator[ConceptMapping]:
-    for other in term.equivalent_to.ids:
-        yield ConceptMapping(id, "equivalentClass", curie(other))
-    for value in term.annotations:
-        predicate = local_name(value.property).removeprefix("skos:")
-        if predicate in MATCHES:
-            other = getattr(value, "resource", None) or value.literal
-            yield ConceptMapping(id, predicate, curie(other))

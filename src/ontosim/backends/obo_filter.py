@@ -8,6 +8,7 @@ stanzas go out in batches, because pronto takes several kilobytes of memory for 
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from ontosim.backends.conventions import MATCHES, THING, why_no_edge
 from ontosim.io.source import Source
@@ -16,9 +17,9 @@ BATCH = 2000
 """Stanzas in one document."""
 
 _STANZA = re.compile(r"\s*\[(\w+)\]\s*(?:!.*)?$")
-_QUOTED = re.compile(r'"(?:[^"\\]++|\\.)*+')
+_QUOTED = re.compile(r'"((?:[^"\\]++|\\.)*+)')
 _WORD = re.compile(r"(?:[^\s!{\\]++|\\.)++")
-_PLAIN_ID = re.compile(r"[\w.-]++(?::[\w.-]++)?")
+_PLAIN_ID = re.compile(r"[\w.-]++(?::[\w.-]++)?+(?![^\s!{])")
 _COMMENT = re.compile(r"\s!(?:\s|$)")
 _QUALIFIER = re.compile(r'\b(\w++)\s*+=\s*+(?:"((?:[^"\\]++|\\.)*+)"?|([^\s,}]*+))')
 _MATCH = re.compile(rf"(?:skos:|\S*/skos/core#)({'|'.join(MATCHES)})\s++\"?([^\s\"]++)")
@@ -26,6 +27,7 @@ _IDSPACE = re.compile(
     r"([A-Za-z]\w*+)\s++([a-z]++:(?://[\w.-]++/)?[\w./:=?&~-]*+#?[\w./-]*+)(?!\S)"
 )
 _ONCE = ("name", "namespace", "def", "data-version", "default-namespace", "date")
+_OF_OBSOLETE = ("is_obsolete", "alt_id", "replaced_by", "consider")
 
 Stanza = dict[str, str]
 """The lines to keep. One that may stand only once has its tag as the key, and any other itself."""
@@ -39,9 +41,9 @@ def starts_like_obo(head: str) -> bool:
 
 def _id(value: str) -> str:
     """The first word. An unusual id is escaped throughout, so that pronto takes it literally."""
+    if plain := _PLAIN_ID.match(value):
+        return plain[0]
     word = match[0] if (match := _WORD.match(value)) else ""
-    if _PLAIN_ID.fullmatch(word):
-        return word
     return re.sub(r"\W", r"\\\g<0>", re.sub(r"\\(.)", r"\1", _spaces(word)))
 
 
@@ -64,9 +66,20 @@ def _text(value: str) -> str:
 
 
 def _quotation(value: str) -> str:
+    """The text to stand between quotation marks, which the file may have left out."""
     if match := _QUOTED.match(value):
-        return f'{_spaces(match[0])}"'
-    return '"' + re.sub(r'\\.|"', lambda found: "\\" + found[0][-1], _text(value)) + '"'
+        return _spaces(match[1])
+    return re.sub(r'\\.|"', lambda found: "\\" + found[0][-1], _text(value))
+
+
+@lru_cache(100)
+def _namespace(value: str) -> str:
+    return _id(_text(value).replace(" ", "\\ "))
+
+
+def _relationship(value: str) -> str:
+    link = _link(value)
+    return link if " " in link.replace("\\ ", "") else ""
 
 
 def _link(value: str) -> str:
@@ -92,7 +105,7 @@ def _idspace(value: str) -> str:
 # For each kind of stanza, the tags to keep: how to mend the value, and the line to put it in.
 # A line whose value is mended to nothing is dropped.
 _Rules = dict[str, tuple[Callable[[str], str], str]]
-_SYNONYM = (_quotation, "synonym: {} RELATED []")
+_SYNONYM = (_quotation, "synonym: {}")
 _RULES: dict[str, _Rules] = {
     "header": {
         "data-version": (_text, "data-version: {}"),
@@ -103,17 +116,13 @@ _RULES: dict[str, _Rules] = {
     "term": {
         "id": (_id, "id: {}"),
         "name": (_text, "name: {}"),
-        "namespace": (lambda value: _id(_text(value).replace(" ", "\\ ")), "namespace: {}"),
-        "def": (_quotation, "def: {} []"),
+        "namespace": (_namespace, "namespace: {}"),
+        "def": (_quotation, 'def: "{}" []'),
         "synonym": _SYNONYM,
         **{f"{scope}_synonym": _SYNONYM for scope in ("exact", "narrow", "broad", "related")},
         "alt_id": (_id, "alt_id: {}"),
-        # In this form pronto accepts a parent that is in another batch, or in no batch.
-        "is_a": (_id, "relationship: is_a {}"),
-        "relationship": (
-            lambda value: link if " " in (link := _link(value)) else "",
-            "relationship: {}",
-        ),
+        "is_a": (_id, "is_a: {}"),
+        "relationship": (_relationship, "relationship: {}"),
         "intersection_of": (_link, "intersection_of: {}"),
         "equivalent_to": (_id, "equivalent_to: {}"),
         "property_value": (_match, "property_value: {}"),
@@ -170,7 +179,8 @@ class OboFilter:
             tag, _, value = line.partition(":")
             if rule := rules.get(tag := tag.strip()):
                 mend, form = rule
-                if not (mended := mend(value.strip())) or self._is_no_edge(tag, value):
+                mended = mend(value.strip())
+                if not mended or ("{" in value and self._is_no_edge(tag, value)):
                     continue
                 kept = form.format(mended)
                 if tag == "id" and stanza.setdefault("id", kept) != kept:
@@ -190,7 +200,7 @@ class OboFilter:
 
     def _is_no_edge(self, tag: str, value: str) -> bool:
         """pronto ignores qualifiers, and some of them change what a line means."""
-        if "{" not in value or tag not in ("is_a", "relationship", "intersection_of"):
+        if tag not in ("is_a", "relationship", "intersection_of"):
             return False
         before, _, after = value.partition("{")
         pairs = [] if "!" in before else _QUALIFIER.findall(after)
@@ -200,9 +210,22 @@ class OboFilter:
 
 
 def _document(head: Stanza, start: str, stanzas: dict[str, Stanza]) -> bytes:
-    lines = ["format-version: 1.4", *head.values()]
-    for id, stanza in stanzas.items():
-        lines += [start, id, *stanza.values()]
-        if any(line.startswith("intersection_of") for line in stanza):
-            lines.append(f"intersection_of: {THING}")  # pronto refuses a conjunct that is alone.
-    return "\n".join([*lines, ""]).encode()
+    texts = [f"{start}\n{id}\n{_body(stanza)}" for id, stanza in stanzas.items()]
+    return "\n".join(["format-version: 1.4", *head.values(), *texts, ""]).encode()
+
+
+def _body(stanza: Stanza) -> str:
+    if "is_obsolete: true" in stanza:
+        return "\n".join(line for line in stanza.values() if line.startswith(_OF_OBSOLETE))
+    lines, synonyms = [], []
+    for line in stanza.values():
+        if line.startswith("synonym: "):
+            synonyms.append(line.removeprefix("synonym: "))
+        else:
+            lines.append(line)
+    if synonyms:
+        # pronto's time goes by the line, so all synonyms share one, with line breaks between them.
+        lines.append('synonym: "{}" RELATED []'.format("\\n".join(synonyms)))
+    if any(line.startswith("intersection_of") for line in lines):
+        lines.append(f"intersection_of: {THING}")  # pronto refuses a conjunct that is alone.
+    return "\n".join(lines)
