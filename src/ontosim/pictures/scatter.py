@@ -26,7 +26,6 @@ from ontosim.pictures.style import BLUE, INK, PALETTE, SLATE, WIDTH, canvas, tin
 from ontosim.results.groups import Group
 
 _MOST_GROUPS = 250
-_DASHED = {"depleted": (0, (3, 2))}
 
 
 def draw(groups: Sequence[Group], distances: Array, size_title: str, top: int = 32) -> Figure:
@@ -90,7 +89,8 @@ def _outlines(axes: Axes, groups: Sequence[Group], y: float) -> dict[int, Patch]
     for title, own in panels(groups).items():
         colour = PALETTE[spaces.index(own[0].namespace) % len(PALETTE)]
         look = looks[title] = Patch(facecolor=tint(colour, 0.12), edgecolor=colour, linewidth=0.6)
-        look.set_linestyle(_DASHED.get(own[0].direction, "-"))
+        if own[0].direction == "depleted":
+            look.set(facecolor="white", linestyle=(0, (3, 2)), linewidth=0.9)
         by_number |= dict.fromkeys([group.number for group in own], look)
     if any(looks) and len(spaces) <= len(PALETTE):
         axes.legend(
