@@ -89,8 +89,8 @@ class Best:
         keep = merit >= np.where(loses_ties, np.nextafter(floor, np.inf), floor)[:, None]
         if self._search.k is not None:
             most = self._search.k + self._skip_own
-            if np.count_nonzero(keep) > 2 * most * len(keep):
-                keep = _first_best(np.where(keep, merit, -np.inf), keep, most)
+            if np.count_nonzero(keep) > 4 * most * len(keep):
+                keep = _narrowed(keep, merit, most)
         # A mirrored tile lies in memory column by column, and is quickest read that way.
         if keep.flags.f_contiguous:
             return np.divmod(np.flatnonzero(keep.T), len(rows))[::-1]
@@ -118,12 +118,27 @@ class Best:
         return self._search.ranked(Hits(*map(np.concatenate, zip(*self._pile, strict=True))))
 
 
-def _first_best(merit: Array, keep: Array, count: int) -> Array:
-    """Narrow a mask to the ``count`` best of each row. Ties go to the left."""
+def reached_by(count: int, merit: Array) -> Array:
+    """For each row, a merit that ``count`` of its cells reach: the highest such, or near it.
+
+    The cells are dealt into groups, and only each group's best is sorted. That is far quicker than
+    ``np.partition``, which slows down badly on the many equal scores that a hierarchy gives.
+    """
+    groups = 8 * count
+    if merit.shape[1] >= 2 * groups:
+        dealt = merit[:, : merit.shape[1] // groups * groups].reshape(len(merit), -1, groups)
+        merit = dealt.max(axis=1)
+    return np.sort(merit, axis=1)[:, -count]
+
+
+def _narrowed(keep: Array, merit: Array, count: int) -> Array:
+    """A mask less most of the cells that ``count`` others in their row beat."""
     merit = np.ascontiguousarray(merit)
-    cut = np.partition(merit, -count, axis=1)[:, -count, None]
+    if np.isnan(merit.max()):
+        merit = np.fmax(merit, -np.inf)
+    cut = reached_by(count, merit)[:, None]
     keep = keep & (merit >= cut)
-    crowded = np.flatnonzero(np.count_nonzero(keep, axis=1) > 2 * count)
+    crowded = np.flatnonzero(np.count_nonzero(keep, axis=1) > 4 * count)
     tied = keep[crowded] & (merit[crowded] == cut[crowded])
     keep[crowded] &= ~tied | (tied.cumsum(axis=1, dtype=np.int32) <= count)
     return keep

@@ -156,7 +156,7 @@ class Skipper:
             merit = np.fmax(merit, -np.inf)  # NaN would be sorted as the largest.
             merit[:, ~self._is_column[columns]] = -np.inf
             # One more than k, because each row is among these columns itself.
-            merit.partition(-search.k - 1, axis=1)
+            merit.sort(axis=1)
             floor = np.maximum(floor, merit[:, -search.k - 1])
         tops = above.where(_reaches(bounds, floor[above.owners]))
         # A root also bounds the concepts that share nothing but an imaginary top.
@@ -204,6 +204,5 @@ def _batches_of_like_size(sizes: Array) -> list[Array]:
     batches = []
     for value in distinct(grade)[::-1]:
         places = np.flatnonzero(grade == value)
-        height = int(np.clip(4**value // 16, _BATCH, 4 * _BATCH))
-        batches += [places[part] for part in slices(len(places), height)]
+        batches += [places[part] for part in slices(len(places), _BATCH)]
     return batches
