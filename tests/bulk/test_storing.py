@@ -119,15 +119,25 @@ class TestResuming:
         assert_stores_right(similarity(terms[1]), listed, path)
         assert len(written) == 9
 
+    def test_a_file_that_a_parameter_names(self, go, terms, path, interrupt, write):
+        def similarity(last):
+            lines = [f"{term}\t1\t{at}\n" for at, term in enumerate(terms[:-1])]
+            vectors = write("vectors.tsv", "".join([*lines, f"{terms[-1]}\t{last}\t1\n"]))
+            return Similarity(go, "embedding_cosine", vectors=vectors)
+
+        written = interrupt(similarity(1), terms)
+        assert_stores_right(similarity(2), terms, path)
+        assert len(written) == 9
+
     def test_a_change_that_no_digest_can_see(self, go, terms, path, interrupt, tmp_path):
         def from_a_file(p):
-            with open(f"{folder}/factor") as file:
-                return p.shared_ic + float(file.read())
+            with open(f"{folder}/odd") as file:
+                return p.shared_ic + (p.a.number == int(file.read()))
 
         folder = str(tmp_path)
-        (tmp_path / "factor").write_text("1")
+        (tmp_path / "odd").write_text("-1")
         interrupt(Similarity(go, from_a_file), terms)
-        (tmp_path / "factor").write_text("2")
+        (tmp_path / "odd").write_text(str(list(go).index(terms[17])))
         assert_stores_right(Similarity(go, from_a_file), terms, path)
 
     def test_a_job_that_cannot_be_looked_into_starts_anew(self, go, terms, path, interrupt):
@@ -160,14 +170,14 @@ class TestDigest:
         monkeypatch.setitem(WEIGHTS, "shared", 2.0)
         assert digest_of([weighted], []) not in (before, None)
 
-    def test_it_follows_modules_objects_and_files(self, write):
+    def test_it_follows_modules_and_objects(self):
         class Model:
             scale = 1
 
             def factor(self):
                 return self.scale * self.table[5000]
 
-        config, model, file = types.ModuleType("config"), Model(), write("vectors.tsv", "1")
+        config, model = types.ModuleType("config"), Model()
         config.power, model.table = 1, np.zeros(10_000)
 
         def formula(p):
@@ -178,12 +188,11 @@ class TestDigest:
             lambda: setattr(config, "power", 2),
             lambda: setattr(Model, "scale", 2),
             lambda: model.table.put(5000, 1),
-            lambda: file.write_text("2"),
         ]
         digests = set()
         for change in changes:
             change()
-            digests.add(digest_of([formula], [file]))
+            digests.add(digest_of([formula], []))
         assert len(digests - {None}) == len(changes)
 
 

@@ -78,14 +78,16 @@ class Best:
 
     def add_tile(self, rows: Array, columns: Array, scores: Array) -> None:
         """Add the scores of some rows against some columns, which ascend. NaN is never kept."""
-        for part in slices(len(rows), max(_TILE_CELLS // max(len(columns), 1), 1)):
+        if not len(columns):
+            return
+        for part in slices(len(rows), max(_TILE_CELLS // len(columns), 1)):
             row, column = self._promising(rows[part], columns, self._search.merit(scores[part]))
             hits = Hits(rows[part][row], columns[column], scores[part][row, column])
             self.add(hits.take(hits.rows != hits.columns) if self._skip_own else hits)
 
     def _promising(self, rows: Array, columns: Array, merit: Array) -> tuple[Array, ...]:
         floor, last_column = (part[rows] for part in self._bar)
-        loses_ties = last_column < columns[:1]
+        loses_ties = last_column < columns[0]
         keep = merit >= np.where(loses_ties, np.nextafter(floor, np.inf), floor)[:, None]
         if self._search.k is not None:
             most = self._search.k + self._skip_own

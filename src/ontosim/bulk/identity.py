@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import inspect
-import os
 import sys
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -15,7 +14,6 @@ import numpy as np
 from ontosim.corpus.annotations import Annotations
 from ontosim.engine.memo import lazy
 from ontosim.engine.sets import Sets
-from ontosim.io.source import Source
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.content import InformationContent
 
@@ -25,7 +23,7 @@ def digest_of(formulas: list[object], inputs: list[object]) -> str | None:
 
     Args:
         formulas: Functions, which count with their closures and the globals that they read.
-        inputs: Any values. The path of a file stands for its content.
+        inputs: Any values.
     """
     digest = _Digest({_package(formula) for formula in formulas} - {"ontosim"})
     try:
@@ -51,9 +49,7 @@ class _Digest:
         self.hash.update(f"{len(text)}:{text}".encode(errors="surrogatepass"))
 
     def add(self, value: object) -> None:
-        if isinstance(value, str | os.PathLike) and os.path.isfile(os.path.expanduser(value)):
-            self._write(Source(value).digest())
-        elif value is None or isinstance(value, str | bytes | int | float | complex | np.generic):
+        if value is None or isinstance(value, str | bytes | int | float | complex | np.generic):
             self._write(repr(value))
         elif isinstance(value, np.ndarray) and not value.dtype.hasobject:
             self._write(f"{value.dtype}{value.shape}")

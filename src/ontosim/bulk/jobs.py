@@ -61,7 +61,7 @@ def bytes_in(memory: int | str) -> int:
     return int(float(size[1]) * _UNITS[size[2]])
 
 
-def block_side(scorer: Scorer, rows: Items, memory: int, client: Client | None) -> int:
+def block_side(scorer: Scorer, rows: Items, memory: float, client: Client | None) -> int:
     """The largest power of two of which two square blocks take at most half of the memory."""
     # Each block of sets makes tables of its own, which pay off better the larger it is.
     side = 8 * BLOCK_SIDE if isinstance(rows, Sets) else BLOCK_SIDE

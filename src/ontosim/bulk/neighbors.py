@@ -79,8 +79,8 @@ def _search(
             note("This measure lets the search skip most pairs, so it runs without the cluster")
         return Skipper(scorer, items, search).neighbors(workers)
 
-    # On this machine no block is held, so the whole matrix can be one.
-    side = max(len(items), 1) if client is None else block_side(scorer, items, memory, client)
+    # A search holds no block, so blocks serve only to share the work out.
+    side = max(len(items), 1) if client is None else block_side(scorer, items, np.inf, client)
     searcher = _Searcher(MatrixJob.of(scorer, items, items, side, memory), search)
     best = searcher.start()
     if client is None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import threading
 from dataclasses import dataclass
 from itertools import product
@@ -16,7 +17,7 @@ from ontosim.engine.scorer import Items, Scorer
 from ontosim.engine.sets import Sets
 from ontosim.engine.workers import Workers
 from ontosim.io.progress import note, track
-from ontosim.io.source import PathLike
+from ontosim.io.source import PathLike, Source
 from ontosim.results.matrix import Matrix
 from ontosim.results.reading import read_matrix
 from ontosim.results.store import CHUNK_SIDE, Draft, drafting
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from distributed import Client
 
 _CHECKED = 64
-"""Scores of each finished chunk that a resumed run computes afresh."""
+"""Scores of each finished chunk that a resumed run computes afresh, at the least."""
 
 
 def score_into_store(
@@ -42,7 +43,9 @@ def score_into_store(
     left, right, shape = rows.items, columns.items, (len(rows.names), len(columns.names))
     key = _key(scorer, left, right, settings)
     side = block_side(scorer, left, memory, client)
-    with drafting(path, key or "once") as draft:
+    if key is None:
+        note("The measure holds an object that cannot be compared, so this run cannot be resumed")
+    with drafting(path, key) as draft:
         done = _verified(draft, scorer, left, right, workers) if key and draft.resume() else None
         if done is None:
             draft.start(shape, scorer.dtype, min(side, CHUNK_SIDE))
@@ -66,28 +69,40 @@ def _side_without_block(side: int, chunk_side: int, scorer: Scorer, memory: int)
 
 
 def _key(scorer: Scorer, rows: Items, columns: Items, settings: dict[str, Any]) -> str | None:
+    """What tells this job from every other. A parameter that names a file counts by its content."""
     formula, context = scorer.formula, scorer.formula.context
     combiner = getattr(scorer, "combiner", None)
     formulas = [formula.measure.function, formula.measure.of_sets, combiner and combiner.function]
-    parameters = [formula.params, getattr(scorer, "params", None)]
+    parameters = [*formula.params.values(), *getattr(scorer, "params", {}).values()]
+    parameters = [Source(value).digest() if _is_file(value) else value for value in parameters]
     data = [context.taxonomy, context.ic, context.annotations, rows, columns]
     return digest_of(formulas, [repr(settings), scorer.dtype.name, parameters, data])
+
+
+def _is_file(value: object) -> bool:
+    return isinstance(value, str | os.PathLike) and os.path.isfile(os.path.expanduser(value))
 
 
 def _verified(
     draft: Draft, scorer: Scorer, rows: Items, columns: Items, workers: Workers
 ) -> Array | None:
-    """Which chunks of a draft are done; or None if any differs from what is computed now."""
+    """Which chunks of a draft are done; or None if any differs from what is computed now.
+
+    Every row and every column that has scores is tried at least once.
+    """
     side, random = draft.chunk_side, np.random.default_rng()
     done = np.zeros((-(-len(rows) // side), -(-len(columns) // side)), bool)
     for (these, those), scores in track(draft.written(), "Checking"):
-        row, column = (random.integers(length, size=_CHECKED) for length in scores.shape)
+        down, across = these.start // side, those.start // side
+        tried_before = done[down].any() and done[:, across].any()
+        count = _CHECKED if tried_before else side
+        row, column = (np.resize(random.permutation(length), count) for length in scores.shape)
         left, right = rows.take(row + these.start), columns.take(column + those.start)
         fresh = scorer.pairs(left, right, workers.alone)
         if not np.array_equal(scores[row, column], fresh, equal_nan=True):
             note("An interrupted run left other scores than this one gives. Starting anew")
             return None
-        done[these.start // side, those.start // side] = True
+        done[down, across] = True
     return done
 
 

@@ -1,5 +1,6 @@
 """Which format a file name asks for, and the version that binary files carry."""
 
+import glob
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from types import ModuleType
@@ -57,6 +58,11 @@ def settings_of(description: Mapping[str, Any], kind: str, name: object) -> dict
             f"up to {FORMAT_VERSION}. Upgrade ontosim."
         )
     return dict(description["settings"])
+
+
+def drafts_of(store: PathLike) -> list[str]:
+    """The folders that interrupted runs left beside a store."""
+    return glob.glob(f"{glob.escape(str(store))}.*.partial")
 
 
 def unfinished(store: object) -> FileError:

@@ -137,9 +137,9 @@ class Matrix:
     def _require_scores(self, blank: Array) -> None:
         if not blank.any():
             return
-        rows, columns = blank.all(axis=1), blank.all(axis=0)
+        rows, columns = np.array(blank.all(axis=1)), np.array(blank.all(axis=0))
         if not (rows.any() or columns.any()):
-            rows = blank.any(axis=1)
+            rows = np.array(blank.any(axis=1))
         names = dict.fromkeys([*compress(self.rows, rows), *compress(self.columns, columns)])
         raise OntosimError(f"There are no scores for {some(names)}. Leave them out.")
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import csv
-import glob
 import json
 import os
 from collections.abc import Iterator
@@ -21,7 +20,7 @@ from ontosim.io.output import SETTINGS_PREFIX, unescape, unprotect
 from ontosim.io.overwriting import remember_result
 from ontosim.io.rows import read_rows
 from ontosim.io.source import PathLike, Source
-from ontosim.results.formats import settings_of, unfinished
+from ontosim.results.formats import drafts_of, settings_of, unfinished
 from ontosim.results.matrix import Matrix
 
 _Rows = Iterator[list[str]]
@@ -44,8 +43,7 @@ def read_matrix(path: PathLike) -> Matrix:
     0.5
     """
     name = os.path.expanduser(path).rstrip("/")
-    drafts = glob.glob(f"{glob.escape(name)}.*.partial")
-    if name.endswith(".partial") or (drafts and not os.path.exists(name)):
+    if name.endswith(".partial") or (not os.path.exists(name) and drafts_of(name)):
         raise unfinished(path)
     try:
         matrix = _read(Source(path), Path(name))
@@ -111,7 +109,8 @@ def _rows_as_saved_again(source: Source) -> tuple[dict[str, Any], _Rows]:
 
 def _table(source: Source, settings: dict[str, Any], table: _Rows) -> Matrix:
     shape, dtype = settings.pop("shape", None), settings.pop("dtype", "float64")
-    header, rows, values = next(table, [""]), [], []
+    rows: list[str] = []
+    header, values = next(table, [""]), []
     for id, *cells in table:
         if not (rows or shape) and len(cells) == len(header):
             header = ["", *header]  # R writes no cell above the ids.

@@ -21,8 +21,9 @@ from ontosim.arrays.ragged import slices
 from ontosim.errors import FileError, LimitError, import_extra
 from ontosim.io.limits import size_text
 from ontosim.io.output import check_writable, writing
+from ontosim.io.progress import note
 from ontosim.io.source import PathLike
-from ontosim.results.formats import import_zarr, settings_of, stamp, unfinished
+from ontosim.results.formats import drafts_of, import_zarr, settings_of, stamp, unfinished
 
 zarr = import_zarr()
 
@@ -148,10 +149,10 @@ class Draft:
 
 
 @contextmanager
-def drafting(path: PathLike, key: str) -> Iterator[Draft]:
+def drafting(path: PathLike, key: str | None) -> Iterator[Draft]:
     """A draft of the store at ``path``, which no other run may write to meanwhile.
 
-    The same ``key`` finds the draft again after an interruption.
+    The same ``key`` finds the draft again after an interruption. Without one, it is deleted.
     """
     filelock = import_extra("filelock", "zarr")
     target = Path(os.path.realpath(check_writable(path)))
@@ -164,10 +165,15 @@ def drafting(path: PathLike, key: str) -> Iterator[Draft]:
             raise FileError(
                 f"Another run is writing {path}. Wait for it to end, or choose another name."
             ) from None
+    draft = Draft(target, key or "once")
     try:
         _refuse_strangers(target)
-        yield Draft(target, key)
+        yield draft
+        for other in drafts_of(target):
+            note("%s is left from another job. Delete it, unless that job is to resume", other)
     finally:
+        if key is None:
+            draft.discard()
         # This is safe while the lock is held: filelock does not accept a lock on a deleted file.
         with suppress(OSError):
             lock_file.unlink()
@@ -185,14 +191,11 @@ def save_store(
     path: PathLike, values: Any, rows: list[str], columns: list[str], settings: Mapping[str, Any]
 ) -> None:
     """Write a matrix that is already computed, a chunk at a time."""
-    with drafting(path, "copy") as draft:
-        try:
-            draft.start(values.shape, values.dtype, CHUNK_SIDE)
-            for these, those in product(*(slices(length, CHUNK_SIDE) for length in values.shape)):
-                draft.put((these, those), values[these, those])
-            draft.finish(rows, columns, settings)
-        finally:
-            draft.discard()
+    with drafting(path, None) as draft:
+        draft.start(values.shape, values.dtype, CHUNK_SIDE)
+        for these, those in product(*(slices(length, CHUNK_SIDE) for length in values.shape)):
+            draft.put((these, those), values[these, those])
+        draft.finish(rows, columns, settings)
 
 
 def open_store(path: Path) -> tuple[Any, list[str], list[str], dict[str, Any]]:
