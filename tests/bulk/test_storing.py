@@ -271,3 +271,12 @@ def test_an_old_zarr_is_named(animals, path, monkeypatch):
     monkeypatch.setattr(zarr, "__version__", "2.18.7")
     with pytest.raises(OntosimError, match=r"needs zarr 3\.1 or later, and 2\.18\.7"):
         Similarity(animals).matrix(out=path)
+
+
+def test_so_is_one_that_fails_to_import(animals, path, monkeypatch):
+    (folder := path.with_name("zarr-2.18.7.dist-info")).mkdir()
+    (folder / "METADATA").write_text("Name: zarr\nVersion: 2.18.7\n")
+    monkeypatch.syspath_prepend(path.parent)
+    monkeypatch.setitem(sys.modules, "zarr", None)
+    with pytest.raises(OntosimError, match=r"2\.18\.7 is installed"):
+        Similarity(animals).matrix(out=path)

@@ -34,13 +34,24 @@ def output_format(path: PathLike, allowed: Collection[str]) -> str:
 
 def import_zarr() -> ModuleType:
     """zarr, in a version that knows the format of our stores."""
-    zarr = import_extra("zarr", "zarr")
-    if int(zarr.__version__.partition(".")[0]) < 3:
+    try:
+        zarr = import_extra("zarr", "zarr")
+    except OntosimError:
+        from importlib.metadata import distributions
+
+        for installed in distributions(name="zarr"):  # An old one may fail to import at all.
+            _require_recent_zarr(installed.version)
+        raise
+    _require_recent_zarr(zarr.__version__)
+    return zarr
+
+
+def _require_recent_zarr(version: str) -> None:
+    if version.startswith(("1.", "2.", "3.0.")):
         raise OntosimError(
-            f"A .zarr store needs zarr 3.1 or later, and {zarr.__version__} is installed. "
+            f"A .zarr store needs zarr 3.1 or later, and {version} is installed. "
             'Run: pip install --upgrade "zarr>=3.1", or use a .npz file.'
         )
-    return zarr
 
 
 def stamp(kind: str, settings: Mapping[str, Any]) -> dict[str, Any]:
