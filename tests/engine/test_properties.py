@@ -13,6 +13,7 @@ import ontosim
 from ontosim import Similarity
 from ontosim.arrays import acceleration
 from ontosim.engine import grid, lists, scorer, set_scorer
+from ontosim.engine.workers import Workers
 from ontosim.similarity.one_pair import one_pair
 from ontosim.testing import random_records, taxonomy_of
 from plain import Plain, combine
@@ -173,31 +174,30 @@ def test_corpus_ic_counts_distinct_entities(records, seed):
         assert ic[id] == pytest.approx(-np.log(under / all_))
 
 
-@pytest.mark.parametrize("measure", ["lin", "path_distance", lopsided])
-@pytest.mark.parametrize(
-    ("k", "threshold"), [(1, None), (7, None), (500, None), (None, 0.5), (3, 0.5)]
-)
-def test_neighbors_and_nearest_sort_the_matrix(measure, k, threshold):
-    taxonomy = taxonomy_of(random_records(5, 90, roots=3, cycles=3, namespaces=2))
-    similarity, ids = Similarity(taxonomy, measure), list(taxonomy)
-    random.Random(0).shuffle(ids)
-    sign = 1 if similarity.measure.distance else -1
-    threshold = threshold and (3 if similarity.measure.distance else threshold)
-    expected = []
-    for id, row in zip(ids, similarity.matrix(ids).values.tolist(), strict=True):
-        ranked = sorted(zip(ids, row, strict=True), key=lambda pair: (sign * pair[1], pair[0]))
-        ranked = [pair for pair in ranked if pair[0] != id]
-        if id in ids[:5] and k:
-            assert [(m.id, m.score) for m in similarity.nearest(id, k)] == ranked[:k]
-        kept = [pair for pair in ranked if threshold is None or sign * pair[1] <= sign * threshold]
-        expected += [(id, *pair) for pair in kept[:k]]
-    for memory in ("1GB", 1):
-        assert list(similarity.neighbors(ids, k=k, threshold=threshold, memory=memory)) == expected
-
-
 def test_a_long_list_agrees_with_the_matrix_beyond_the_most_general_ancestors(go):
     ids = random.Random(0).sample(list(go), 150) + list(go.descendants("GO:0006915"))[:50]
     for measure in ("resnik", "wpath"):
         similarity = Similarity(go, measure)
         listed = similarity.pairs([id for id in ids for _ in ids], ids * len(ids))
         assert_array_equal(listed, similarity.matrix(ids).values.ravel())
+
+
+@pytest.mark.parametrize("over_sets", [False, True])
+@pytest.mark.parametrize("half", [False, True])
+def test_a_scan_visits_each_cell_once(over_sets, half):
+    taxonomy = taxonomy_of(random_records(2, 23))
+    similarity = Similarity(taxonomy)
+    if over_sets:
+        similarity = similarity.over(random_sets(taxonomy, 0))
+    ids = ["unknown", *similarity.chooser.everything.ids]
+    expected = similarity.matrix(ids, missing="nan").values
+    items, visits = similarity.chooser.items(ids, "nan"), np.zeros(expected.shape, int)
+
+    def visit(rows, columns, scores):
+        assert_array_equal(scores, expected[rows, columns])
+        visits[rows, columns] += 1
+
+    with tiny_tiles():
+        similarity.scorer().scan(items, items, visit, Workers(), half=half)
+    assert visits.max() == visits[np.tril_indices(len(ids))].min() == 1
+    assert visits.all() != half

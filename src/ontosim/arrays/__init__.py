@@ -15,9 +15,16 @@ def least(values: Array) -> float:
     return values.item(values.argmin()) if values.size < _FEW else values.min()
 
 
-def most(values: Array) -> float:
-    """The greatest value, or NaN if there is one."""
-    return values.item(values.argmax()) if values.size < _FEW else values.max()
+def all_within(values: Array, low: float, high: float) -> bool:
+    """Whether all the floats lie between the bounds, which NaN does not."""
+    if values.size < _FEW:
+        return low <= least(values) and values.item(values.argmax()) <= high
+    # Read as unsigned integers, floats keep their order from 0 up, and NaN and all below 0 follow.
+    # So one pass settles the usual case.
+    bits = np.dtype(f"u{values.itemsize}")
+    if low <= 0 < high and values.view(bits).max() <= values.dtype.type(high).view(bits):
+        return True
+    return low <= values.min() and values.max() <= high
 
 
 def divide(x: Array | float, y: Array | float) -> Array:

@@ -1,57 +1,104 @@
 """Loops that Numba runs several times faster than their NumPy and SciPy twins.
 
-They work in the same order as the twins, so which one ran never shows in a score. Keep
+They add in the same order as the twins, so which one ran never shows in a score. Keep
 ``np.maximum``: ``max`` compiles to masked stores, which are five times slower on some processors.
 """
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from contextlib import suppress
+from typing import TypeAlias
 
 import numba
 import numpy as np
 
 from ontosim.arrays import Array
 
-Lists: TypeAlias = tuple[Array, Array, Array]
-"""Bounds, sorted items and a value for each item. Unsigned items spare a test for wrapping."""
+Lists: TypeAlias = tuple[Array, Array]
+"""The bounds and the items of sorted lists. Unsigned ones spare a test for negative indices."""
+Sparse: TypeAlias = tuple[Array, Array, Array]
+"""Lists, and a value for each item."""
 Table: TypeAlias = tuple[Array, Array]
 """Each node's row in a table or -1, and the table."""
 
 
-def _compile(function: Callable[..., None]) -> Any:
-    try:
-        return numba.njit(nogil=True, cache=True)(function)
-    except RuntimeError:  # No folder can be written to.
-        return numba.njit(nogil=True)(function)
+class _Loop:
+    """A function that is compiled once for each type of argument, and kept on disk if possible."""
+
+    def __init__(self, function: Callable[..., None], **options: object) -> None:
+        self._compile = lambda cache: numba.njit(function, nogil=True, cache=cache, **options)
+        try:
+            self._run = self._compile(True)
+        except RuntimeError:  # No folder can be written to.
+            self._run = self._compile(False)
+
+    def __call__(self, *arguments: object) -> None:
+        try:
+            self._run(*arguments)
+        except MemoryError:
+            raise
+        except (
+            Exception
+        ):  # The loops raise nothing, so their cache is damaged or cannot be written.
+            with suppress(Exception):
+                self._run.recompile()  # This empties the cache.
+                return self._run(*arguments)
+            self._run = self._compile(False)
+            self._run(*arguments)
 
 
-@_compile
-def reduce_rows(sign: int, bounds: Array, items: Array, table: Array, out: Array) -> None:
-    """Rows' maximum if ``sign`` is 1, their minimum if it is -1, and their sum if it is 0."""
+def _comparing(function: Callable[..., None]) -> _Loop:
+    """A loop that meets no NaN. Saying so makes a maximum one instruction, and reorders nothing."""
+    return _Loop(function, fastmath={"nnan", "nsz"})
+
+
+@_Loop
+def add_rows(lists: Lists, table: Array, out: Array) -> None:
+    """For each list, the sum of the rows that it names. Four at a time spare stores."""
+    bounds, items = lists
     for row in range(len(out)):
-        result, first = out[row], table[items[bounds[row]]]
+        result, at, stop = out[row], bounds[row] + 1, bounds[row + 1]
+        first = table[items[at - 1]]
         for j in range(len(result)):
             result[j] = first[j]
-        for at in range(bounds[row] + 1, bounds[row + 1]):
-            other = table[items[at]]
-            if sign == 0:
+        while at + 4 <= stop:
+            a, b = table[items[at]], table[items[at + 1]]
+            c, d = table[items[at + 2]], table[items[at + 3]]
+            for j in range(len(result)):
+                result[j] = result[j] + a[j] + b[j] + c[j] + d[j]
+            at += 4
+        for item in items[at:stop]:
+            a = table[item]
+            for j in range(len(result)):
+                result[j] += a[j]
+
+
+@_comparing
+def best_rows(lists: Lists, table: Array, largest: bool, out: Array) -> None:
+    """For each list, the maximum or the minimum of the rows that it names."""
+    bounds, items = lists
+    for row in range(len(out)):
+        result, last = out[row], bounds[row + 1] - 1
+        first = table[items[bounds[row]]]
+        for j in range(len(result)):
+            result[j] = first[j]
+        for at in range(bounds[row] + 1, last + 1, 3):  # Taking the last row again does no harm.
+            a, b = table[items[at]], table[items[min(at + 1, last)]]
+            c = table[items[min(at + 2, last)]]
+            if largest:
                 for j in range(len(result)):
-                    result[j] += other[j]
-            elif sign > 0:
-                for j in range(len(result)):
-                    result[j] = np.maximum(result[j], other[j])
+                    result[j] = np.maximum(np.maximum(result[j], a[j]), np.maximum(b[j], c[j]))
             else:
                 for j in range(len(result)):
-                    result[j] = np.minimum(result[j], other[j])
+                    result[j] = np.minimum(np.minimum(result[j], a[j]), np.minimum(b[j], c[j]))
 
 
-@_compile
-def multiply(lists: Lists, general: Table, rare: Lists, out: Array) -> None:
+@_Loop
+def multiply(left: Sparse, right: Sparse, general: Table, out: Array) -> None:
     """Fill ``out`` with the first columns of the product of two sparse matrices.
 
-    The second is given by ``rare``, and its fullest rows also by the table ``general``.
+    ``general`` repeats the fullest rows of the second.
     """
-    (bounds, items, factors), (place, table), (starts, columns, values) = lists, general, rare
+    (bounds, items, factors), (starts, columns, values), (place, table) = left, right, general
     width = np.uint32(out.shape[1])
     for row in range(len(out)):
         result = out[row]
@@ -70,43 +117,87 @@ def multiply(lists: Lists, general: Table, rare: Lists, out: Array) -> None:
                 result[columns[cell]] += factor * values[cell]
 
 
-@_compile
-def best_ancestors(
-    lists: Lists,
-    parents: tuple[Array, Array],
-    general: Table,
-    rare: Lists,
-    floor: float,
-    out: Array,
-) -> None:
-    """Fill each row of ``out`` with the best weights of its ancestors, less the steps up to them.
-
-    A general ancestor has a row in a table, which covers all the ancestors above it too. A rare one
-    has weights for a few columns.
-    """
-    (bounds, items, steps), (first_parent, parent) = lists, parents
-    (place, table), (starts, columns, values) = general, rare
-    by_steps, width = steps.any(), np.uint32(out.shape[1])
-    covered = np.zeros(len(items), np.bool_)
-    for row in range(len(out)):
-        result, low = out[row], bounds[row]
+@_comparing
+def sweep(parents: Lists, below: Sparse, general: Table, floor: float, step: float) -> None:
+    """Fill the table: a node's row is the best of its parents', less a step, and its own weights."""
+    (bounds, items), (starts, columns, weights), (place, table) = parents, below, general
+    for node in np.flatnonzero(place >= 0):
+        result = table[place[node]]
         for j in range(len(result)):
             result[j] = floor
-        for at in range(bounds[row + 1] - 1, low - 1, -1):
-            node, cost = items[at], steps[at]
-            if place[node] < 0:
-                for cell in range(starts[node], starts[node + 1]):
-                    if columns[cell] >= width:
-                        break
-                    result[columns[cell]] = max(result[columns[cell]], values[cell] - cost)
+        for parent in items[bounds[node] : bounds[node + 1]]:
+            above = table[place[parent]]
+            for j in range(len(result)):
+                result[j] = np.maximum(result[j], np.subtract(above[j], step))
+        for cell in range(starts[node], starts[node + 1]):
+            result[columns[cell]] = np.maximum(result[columns[cell]], weights[cell])
+
+
+@_comparing
+def best_ancestors(
+    nodes: Array,
+    closure: Sparse,
+    parents: Lists,
+    below: Sparse,
+    general: Table,
+    floor: float,
+    step: float,
+    out: Array,
+) -> None:
+    """Fill each node's row of ``out`` with the best weights of its ancestors, less the steps up.
+
+    A general ancestor has a row in a swept table, which covers the ancestors above it too. Any other
+    has weights for the few columns below it.
+    """
+    (bounds, items, steps), (first_parent, parent) = closure, parents
+    (starts, columns, weights), (place, table) = below, general
+    width, unreached = np.uint32(out.shape[1]), 2**30
+    covered_at = np.full(len(table), unreached)  # The fewest steps up through a general child.
+    cost = np.empty(1, out.dtype)
+    for row in range(len(out)):
+        result, low, high = out[row], bounds[nodes[row]], bounds[nodes[row] + 1]
+        is_empty = True
+        for at in range(high - 1, low - 1, -1):
+            own = place[items[at]]
+            if own < 0:
                 continue
-            for edge in range(first_parent[node], first_parent[node + 1]):
-                up, high = low, at
-                while up < high:  # A slice for searchsorted would cost more than the search.
-                    middle = (up + high) >> 1
-                    up, high = (middle + 1, high) if items[middle] < parent[edge] else (up, middle)
-                covered[up] |= not by_steps or steps[up] == cost + 1
-            if not covered[at]:
-                full = table[place[node]]
-                for j in range(len(result)):
-                    result[j] = np.maximum(result[j], np.subtract(full[j], cost))
+            up = steps[at] if step else 0
+            for edge in range(first_parent[items[at]], first_parent[items[at] + 1]):
+                above = place[parent[edge]]
+                covered_at[above] = min(covered_at[above], up + (step != 0))
+            if covered_at[own] > up:
+                cost[0] = up
+                full, less = table[own], cost[0]
+                if is_empty:
+                    for j in range(len(result)):
+                        result[j] = np.subtract(full[j], less)
+                else:
+                    for j in range(len(result)):
+                        result[j] = np.maximum(result[j], np.subtract(full[j], less))
+                is_empty = False
+            covered_at[own] = unreached
+        if is_empty:
+            result[:] = floor
+        for at in range(low, high):
+            node = items[at]
+            if place[node] < 0:
+                cost[0] = steps[at] if step else 0
+                for cell in range(starts[node], starts[node + 1]):
+                    column = columns[cell]
+                    if column >= width:
+                        break
+                    result[column] = np.maximum(result[column], np.subtract(weights[cell], cost[0]))
+
+
+@_Loop
+def inherit(nodes: Array, closure: Sparse, edges: Sparse, by_node: Array) -> None:
+    """Fill in the nodes' products of edge weights, from their parents'. ``by_node`` is scratch."""
+    (bounds, items, products), (first_edge, parents, weights) = closure, edges
+    for node in nodes:
+        for at in range(bounds[node], bounds[node + 1]):
+            by_node[items[at]] = items[at] == node
+        for edge in range(first_edge[node], first_edge[node + 1]):
+            for at in range(bounds[parents[edge]], bounds[parents[edge] + 1]):
+                by_node[items[at]] = np.maximum(by_node[items[at]], products[at] * weights[edge])
+        for at in range(bounds[node], bounds[node + 1]):
+            products[at] = by_node[items[at]]

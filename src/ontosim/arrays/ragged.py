@@ -13,8 +13,6 @@ import numpy as np
 from ontosim.arrays import Array
 from ontosim.arrays.acceleration import compiled_for
 
-_SIGNS: dict[np.ufunc, int] = {np.maximum: 1, np.minimum: -1, np.add: 0}
-
 
 def spans(starts: Array, sizes: Array) -> Array:
     """The ranges ``start, ..., start + size - 1``, one after another."""
@@ -162,9 +160,13 @@ class Ragged:
     def reduce_rows(self, how: np.ufunc, table: Array, out: Array | None = None) -> Array:
         """Reduce, for each list, the rows of the table that it names. No list may be empty."""
         out = np.empty((len(self), table.shape[1]), table.dtype) if out is None else out
-        if how in _SIGNS and (compiled := compiled_for(len(self.items) * table.shape[1])):
-            items = self.items.astype(np.int32, copy=False)
-            compiled.reduce_rows(_SIGNS[how], self.bounds, items, table, out)
+        has_twin = how in (np.add, np.maximum, np.minimum)
+        if has_twin and (compiled := compiled_for(len(self.items) * table.shape[1])):
+            lists = self.bounds, self.items.astype(np.int32, copy=False)
+            if how is np.add:
+                compiled.add_rows(lists, table, out)
+            else:
+                compiled.best_rows(lists, table, how is np.maximum, out)
         elif how is np.add:
             out[:] = self.sparse(np.ones(len(self.items), table.dtype), len(table)) @ table
         else:

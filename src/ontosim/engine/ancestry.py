@@ -10,9 +10,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ontosim.arrays import Array
+from ontosim.arrays.acceleration import compiled_for
 from ontosim.arrays.ragged import Ragged, distinct, offsets, slices_by_cost
 from ontosim.engine.memo import lazy
 from ontosim.taxonomy.graph import Graph
+
+_INHERITING = 64
+"""The operations that NumPy could do in the time that it takes to hand down one product."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,6 +98,9 @@ class Summands:
         """The value of each of ``items.ancestors``."""
         return self.by_node[items.ancestors]
 
+    def prepare(self, items: Ancestry) -> None:
+        """Do at once, for all these items, what ``of`` would do piece by piece."""
+
     def totals(self, items: Ancestry) -> Array:
         """Each item's sum, remembered because every tile of a row or column asks for it."""
         if (known := self._totals.get(items.closure)) is None:
@@ -119,16 +126,29 @@ class InheritedSummands(Summands):
         self._lock = threading.Lock()
 
     def of(self, items: Ancestry) -> Array:
-        if not self._done[items.rows].all():
-            with self._lock:
-                needed = self._nodes.with_ancestors(items.rows)
-                needed = needed[~self._done[needed]]
-                depth = self._nodes.depth[needed]
-                for level in np.split(needed, np.flatnonzero(np.diff(depth)) + 1):
-                    costs = self._nodes.closure.sizes[level] * self._nodes.edges.sizes[level]
-                    for batch in slices_by_cost(costs, 2**21):
-                        self._inherit(level[batch])
+        self.prepare(items)
         return self._products[items.positions] * super().of(items)
+
+    def prepare(self, items: Ancestry) -> None:
+        if self._done[items.rows].all():
+            return
+        nodes = self._nodes
+        with self._lock:
+            needed = nodes.with_ancestors(items.rows)
+            needed = needed[~self._done[needed]]
+            costs = nodes.closure.sizes[needed] * nodes.edges.sizes[needed]
+            if compiled := compiled_for(_INHERITING * int(costs.sum())):
+                closure = nodes.closure.bounds, nodes.closure.items, self._products
+                edges = nodes.edges.bounds, nodes.edges.items, self.edge_weights
+                compiled.inherit(needed, closure, edges, np.empty(len(nodes), self.dtype))
+            else:
+                levels = np.flatnonzero(np.diff(nodes.depth[needed])) + 1
+                for level, own in zip(
+                    np.split(needed, levels), np.split(costs, levels), strict=True
+                ):
+                    for batch in slices_by_cost(own, 2**21):
+                        self._inherit(level[batch])
+            self._done[needed] = True
 
     def _inherit(self, level: Array) -> None:
         """Parents are done first, so a node's products are the best of theirs, one edge further."""
@@ -141,7 +161,6 @@ class InheritedSummands(Summands):
         further = self._products[parents.positions] * self.edge_weights[edges][parents.owners]
         np.maximum.at(self._products, places, further)
         self._products[nodes.closure.bounds[level + 1] - 1] = 1  # A node is its own last ancestor.
-        self._done[level] = True
 
 
 class Kernel(Protocol):

@@ -36,7 +36,7 @@ class Weights:
             raise PluginError(
                 "The weight of shared_max gives NaN, perhaps as 0 / 0 at a root. Use p.divide."
             )
-        return Ranking(self.values, min(least, 0))
+        return Ranking(self.values + 0.0, min(0, least))  # Adding 0 turns -0.0 into 0.0.
 
     @lazy
     def summands(self) -> Summands:

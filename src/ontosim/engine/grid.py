@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -26,10 +27,10 @@ STRIP_CELLS = 2**22
 """The most that a table for one strip may hold."""
 FEW = 16
 """Up to this many columns, a row's ancestors cost more than its scores."""
-_WIDTH = 4096
-_GENERAL = 64
+_WIDTH = 2048
+_GENERAL = 16
 """For a maximum, an ancestor of over one column in this many is quicker as a row than a list."""
-_GENERAL_IN_SUMS = 8
+_GENERAL_IN_SUMS = 4
 
 
 class Grid:
@@ -38,9 +39,9 @@ class Grid:
     def __init__(self, context: Context, rows: Ancestry, columns: int) -> None:
         self._context, self.nodes, self.rows = context, context.taxonomy.graph, rows
         self._entries, self._memo = int(rows.sizes.sum()), Memo()
-        self.compiled = compiled_for(self._entries * columns) if columns > FEW else None
-        # With few columns, sweeping all nodes is quicker than finding those above many rows.
-        self._whole = columns <= FEW and self._entries > len(self.nodes)
+        self.compiled: Any = compiled_for(self._entries * columns) if columns > FEW else None
+        # Taking all nodes can be quicker than finding those above many rows.
+        self._whole = self._entries > len(self.nodes) // 2 and bool(self.compiled or columns <= FEW)
         self.needed = np.full(len(self.nodes), self._whole)
         """Which nodes may be ancestors of a row."""
         for part in () if self._whole else slices_by_cost(rows.sizes, 2**19):
@@ -163,29 +164,39 @@ class Tile:
 
     def _factors(self, summands: Summands, on_left: bool) -> Array:
         if on_left:
+            self._strip.memo.get(
+                ("rows", summands), lambda: summands.prepare(self._strip.grid.rows)
+            )
             return summands.of(self.left)
         return np.ones(len(self.left.ancestors), summands.dtype)
 
 
 class _CompiledTile(Tile):
     def best(self, ranking: Ranking) -> Array:
-        strip, left, nodes = self._strip, self.left, self._strip.grid.nodes
+        strip, nodes, dtype = self._strip, self._strip.grid.nodes, ranking.weights.dtype
+        parents = nodes.parents.bounds, nodes.parents.items
+        floor, step = dtype.type(ranking.floor), dtype.type(ranking.by_steps)
 
-        def of_columns() -> tuple[tuple[Array, ...], tuple[Array, ...]]:
-            sweep = _Sweep(nodes, strip.general(_GENERAL))
+        def of_columns() -> tuple[tuple[Array, ...], ...]:
             weights = ranking.of(strip.columns, strip.shared, nodes.steps)
-            lists = strip.below.bounds, strip.below.items, weights
-            return (sweep.place, sweep.table(ranking, strip.columns)), lists
+            below, chosen = (
+                (strip.below.bounds, strip.below.items, weights),
+                strip.general(_GENERAL),
+            )
+            general = (
+                _places(chosen, len(nodes)),
+                np.empty((len(chosen), len(strip.columns)), dtype),
+            )
+            strip.grid.compiled.sweep(parents, below, general, floor, step)
+            return below, general
 
-        dtype = ranking.weights.dtype
-        steps = (nodes.steps[left.positions] * ranking.by_steps).astype(dtype)
-        out = np.empty(self.shape, dtype)
+        below, general = strip.memo.get(ranking, of_columns)
+        closure, out = (
+            (nodes.closure.bounds, nodes.closure.items, nodes.steps),
+            np.empty(self.shape, dtype),
+        )
         strip.grid.compiled.best_ancestors(
-            (left.bounds, left.ancestors, steps),
-            (nodes.parents.bounds, nodes.parents.items),
-            *strip.memo.get(ranking, of_columns),
-            dtype.type(ranking.floor),
-            out,
+            self.left.rows, closure, parents, below, general, floor, step, out
         )
         return out
 
@@ -195,8 +206,8 @@ class _CompiledTile(Tile):
         out = np.empty(self.shape, summands.dtype)
         strip.grid.compiled.multiply(
             (left.bounds, left.ancestors, self._factors(summands, on_left)),
-            (place, table),
             (strip.below.bounds, strip.below.items, factors),
+            (place, table),
             out,
         )
         return out

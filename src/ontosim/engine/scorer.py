@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ontosim.arrays import Array, least, most, transpose
+from ontosim.arrays import Array, all_within, transpose
 from ontosim.arrays.ragged import slices
 from ontosim.engine import grid
 from ontosim.engine.ancestry import Ancestry, Kernel
@@ -85,7 +85,7 @@ class Formula:
     def scores(self, p: Pairs, related: Array | None) -> Array:
         """Run the formula and check it. ``related`` is None if all pairs are within a group."""
         scores = as_block(self._evaluate(p), p.shape, self.context.dtype, self.measure)
-        if not (least(scores) >= self.low and (self.high == math.inf or most(scores) <= self.high)):
+        if not all_within(scores, self.low, self.high):
             self._refuse_wrong(p, scores, related)
         return scores if related is None else np.where(related, scores, self.unrelated)
 
@@ -263,10 +263,12 @@ class Scorer(ABC):
         """
         bad_rows, bad_columns = ~self.usable(rows), ~self.usable(columns)
 
+        places = np.arange(max(len(rows), len(columns)))
+
         def finish(down: slice, across: slice, scores: Array) -> None:
             if half:
                 self._require_symmetry(down, across, scores)
-            blank = self.undefined(rows, columns, *np.ogrid[down, across])
+            blank = self.undefined(rows, columns, places[down, None], places[across])
             if bad_rows[down].any() or bad_columns[across].any():
                 bad = bad_rows[down, None] | bad_columns[across]
                 blank = bad if blank is None else bad | blank

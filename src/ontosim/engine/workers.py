@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cache
 from numbers import Integral
 from typing import TypeVar
 
@@ -33,6 +34,16 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+@cache
+def _keep_freed_pages() -> None:
+    """Spare each tile the cost of fresh pages for its temporaries.
+
+    glibc hands freed memory back to the system, until it has seen one block of this size freed.
+    The block is never touched, so it takes no memory.
+    """
+    np.empty(31 * 2**20, np.uint8)
+
+
 @dataclass(frozen=True)
 class Workers:
     """The threads of one call. How work is cut into tasks never depends on their number."""
@@ -46,6 +57,7 @@ class Workers:
     @contextmanager
     def start(cls, count: int | None, scores: int) -> Iterator[Workers]:
         count = cores() if count is None else require_count("workers", count)
+        _keep_freed_pages()
         with progress.task("Scoring", scores) as advance:
             yield cls(count, advance)
 
