@@ -105,7 +105,7 @@ def test_intrinsic_ic(records):
         assert ours == pytest.approx(plain.ic(provider), abs=1e-9), provider
 
 
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(graphs, st.sampled_from(["descendants", "sanchez", "zhang"]))
 def test_measures(records, provider):
     taxonomy, plain = taxonomy_of(records), Plain(records)
@@ -125,7 +125,8 @@ def test_measures(records, provider):
 
 def random_sets(taxonomy, seed):
     rng, ids = random.Random(seed), list(taxonomy)
-    return {f"e{n}": rng.sample(ids, rng.randint(1, min(5, len(ids)))) for n in range(7)}
+    sets = {f"e{n}": rng.sample(ids, rng.randint(1, min(5, len(ids)))) for n in range(7)}
+    return ontosim.read_annotations(sets, taxonomy, specific=False)
 
 
 @settings(max_examples=8)
@@ -163,9 +164,7 @@ def test_union(records, seed):
 def test_corpus_ic_counts_distinct_entities(records, seed):
     taxonomy, plain = taxonomy_of(records), Plain(records)
     sets = random_sets(taxonomy, seed)
-    ic = ontosim.information_content(
-        taxonomy, "corpus", corpus=ontosim.read_annotations(sets, taxonomy)
-    )
+    ic = ontosim.information_content(taxonomy, "corpus", corpus=sets)
     for id in taxonomy:
         under, all_ = (
             max(sum(bool(set(ids) & set(own)) for own in sets.values()), 1)

@@ -119,7 +119,7 @@ def multiply(left: Sparse, right: Sparse, general: Table, out: Array) -> None:
 
 @_comparing
 def sweep(parents: Lists, below: Sparse, general: Table, floor: float, step: float) -> None:
-    """Fill the table: a node's row is the best of its parents', less a step, and its own weights."""
+    """Fill the table: a row is the best of the parents' rows, less a step, and its own weights."""
     (bounds, items), (starts, columns, weights), (place, table) = parents, below, general
     for node in np.flatnonzero(place >= 0):
         result = table[place[node]]
@@ -146,8 +146,8 @@ def best_ancestors(
 ) -> None:
     """Fill each node's row of ``out`` with the best weights of its ancestors, less the steps up.
 
-    A general ancestor has a row in a swept table, which covers the ancestors above it too. Any other
-    has weights for the few columns below it.
+    A general ancestor has a row in a swept table, which covers the ancestors above it too. Any
+    other has weights for the few columns below it.
     """
     (bounds, items, steps), (first_parent, parent) = closure, parents
     (starts, columns, weights), (place, table) = below, general
