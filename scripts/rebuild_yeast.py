@@ -26,7 +26,7 @@ def distinct_rows(path: str) -> list[tuple[str, ...]]:
     for entity, term, cells in rows:
         names, traits = rows.names(entity), rows.traits(cells)
         # A name with a space in it describes the product, and nobody looks a gene up by it.
-        synonyms[names.id] |= dict.fromkeys(n for n in names.synonyms if n and " " not in n)
+        synonyms[names.id] |= dict.fromkeys(n for n in names.synonyms.split("|") if n and " " not in n)
         negation = "NOT" * is_negated(traits.qualifier)
         gene = (names.prefix, names.id, names.symbol)
         fact = (term, traits.evidence, negation, traits.aspect, taxon_number(traits.taxon))

@@ -58,8 +58,8 @@ def named_by_gpi(rows: Sequence[Names], source: Source) -> list[Names]:
         )
         if not prefix and ":" in id:
             prefix, _, id = id.partition(":")
-        synonyms = "|".join(map(row.cell, table.places_of("synonyms"))).split("|")
-        described[id] = Names(id, prefix, symbol, tuple(synonyms))
+        synonyms = "|".join(map(row.cell, table.places_of("synonyms")))
+        described[id] = Names(id, prefix, symbol, synonyms)
         named = (row.cell(place) for place in table.places_of("parent"))
         parents[id] = next((p.partition(":")[2] for p in named if p and "|" not in p), "")
     if not any(row.id in described for row in rows):
@@ -68,7 +68,7 @@ def named_by_gpi(rows: Sequence[Names], source: Source) -> list[Names]:
     def named(row: Names) -> Names:
         own = described.get(row.id, row)
         whole = described.get(parents.get(row.id, ""), own)
-        synonyms = (*row.synonyms, *own.synonyms, *whole.synonyms, row.id)
+        synonyms = "|".join([row.synonyms, own.synonyms, whole.synonyms, row.id])
         return Names(whole.id, whole.prefix or row.prefix, row.symbol or whole.symbol, synonyms)
 
     return [named(row) for row in rows]

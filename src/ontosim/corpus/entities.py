@@ -7,7 +7,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import partial
 from typing import NamedTuple
 
 from ontosim.arrays.ragged import Ragged
@@ -15,6 +15,7 @@ from ontosim.arrays.strings import fold
 from ontosim.io.cells import is_missing
 
 _composed = partial(unicodedata.normalize, "NFC")
+_KINDS = 4
 _ENSEMBL_VERSION = re.compile(r"(ENS[A-Z]*\d{11})\.\d+", re.IGNORECASE)
 _MONTHS = {
     3: ("mar|mär|mrz", "MARCH MARCHF MARC MTARC MAR"),
@@ -33,12 +34,12 @@ _DATE = re.compile(
 
 
 class Names(NamedTuple):
-    """What one row calls its entity."""
+    """What one row calls its entity. The synonyms have ``|`` between them."""
 
     id: str
     prefix: str = ""
     symbol: str = ""
-    synonyms: tuple[str, ...] = ()
+    synonyms: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +47,7 @@ class Entities:
     """All entities of a source in order of id, those that have no concept left included.
 
     Each of ``symbols``, ``aliases`` and ``synonyms`` pairs a name with its entity's place.
-    Prefixed ids count as symbols.
+    Prefixed ids count as symbols. Synonyms stay joined by ``|`` until one is looked up.
     """
 
     ids: list[str]
@@ -65,36 +66,41 @@ class NameIndex:
     """
 
     def __init__(self, entities: Entities) -> None:
-        ids = [(id, place) for place, id in enumerate(entities.ids)]
-        self._kinds = (ids, entities.symbols, entities.aliases, entities.synonyms)
+        self._entities = entities
         self._tables: dict[int, dict[str, dict[int, str]]] = {}
+
+    def _names(self, kind: int) -> Iterable[tuple[str, int]]:
+        own = self._entities
+        ids = ((id, place) for place, id in enumerate(own.ids))
+        synonyms = ((name, place) for text, place in own.synonyms for name in _synonyms(text))
+        return (ids, own.symbols, own.aliases, synonyms)[kind]
 
     def _table(self, rank: int) -> dict[str, dict[int, str]]:
         """Each is made when first needed: most look-ups end at the ids or the symbols."""
         if rank not in self._tables:
-            form = _composed if rank < len(self._kinds) else fold
+            form = _composed if rank < _KINDS else fold
             table: dict[str, dict[int, str]] = {}
-            for name, place in self._kinds[rank % len(self._kinds)]:
+            for name, place in self._names(rank % _KINDS):
                 table.setdefault(form(name), {})[place] = name
             self._tables[rank] = table
         return self._tables[rank]
 
     def ranked(self, text: str) -> tuple[int, dict[int, str]]:
         """How good the best match is, 0 being best, and its entities, each with that name."""
-        kinds, text = len(self._kinds), text.strip()
-        for rank in range(2 * kinds):
-            if found := self._table(rank).get(_composed(text) if rank < kinds else fold(text)):
+        text = text.strip()
+        for rank in range(2 * _KINDS):
+            if found := self._table(rank).get(_composed(text) if rank < _KINDS else fold(text)):
                 return rank, found
         if versioned := _ENSEMBL_VERSION.fullmatch(text):
             rank, found = self.ranked(versioned[1])
             return rank, dict.fromkeys(found, text)
-        return 2 * kinds, {}
+        return 2 * _KINDS, {}
 
     def find(self, text: str) -> dict[int, str]:
         return self.ranked(text)[1]
 
     def __iter__(self) -> Iterator[str]:
-        return (name for kind in self._kinds for name, _ in kind)
+        return (name for kind in range(_KINDS) for name, _ in self._names(kind))
 
     def date_hint(self, text: str) -> str:
         """A sentence, if the text is what a spreadsheet makes of MARCH1 or SEPT2."""
@@ -128,7 +134,8 @@ def name_entities(rows: Sequence[Names], *, several_sources: bool) -> tuple[Enti
     for row in rows:
         if (id := _composed(row.id)) == row.id or id not in spelling:
             spelling[id] = row.id
-        prefixes[id] |= {row.prefix} - {""}
+        if row.prefix:
+            prefixes[id].add(row.prefix)
 
     def own_id(row: Names) -> str:
         id = _composed(row.id)
@@ -143,25 +150,25 @@ def name_entities(rows: Sequence[Names], *, several_sources: bool) -> tuple[Enti
     labels = [""] * len(ids)
     symbols: dict[tuple[str, int], None] = {}
     synonyms: dict[tuple[str, int], None] = {}
-    is_name = cache(lambda text: text == "NA" or not is_missing(text))
     for row, place in zip(rows, places, strict=True):
-        if is_name(row.symbol):
+        if row.symbol.isalpha() or not is_missing(row.symbol):  # NA is a gene.
             labels[place] = labels[place] or row.symbol
             symbols[row.symbol, place] = None
         if row.prefix:
             symbols[f"{row.prefix}:{row.id}", place] = None
         if row.id != ids[place]:
             symbols[row.id, place] = None
-        for name in _with_bare_ids(row.synonyms):
-            if not is_missing(name):
-                synonyms[name, place] = None
+        if row.synonyms:
+            synonyms[row.synonyms, place] = None
     entities = Entities(ids, Ragged.of([]), labels, list(symbols), synonyms=list(synonyms))
     return entities, places
 
 
-def _with_bare_ids(names: Iterable[str]) -> Iterator[str]:
-    for name in map(str.strip, names):
-        yield name
+def _synonyms(joined: str) -> Iterator[str]:
+    """``UniProtKB:P00546`` also gives the id without its prefix, unless that is just a number."""
+    for name in map(str.strip, joined.split("|")):
+        if not is_missing(name):
+            yield name
         if ":" in name and " " not in name and not (bare := name.partition(":")[2]).isdecimal():
             yield bare
 

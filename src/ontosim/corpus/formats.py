@@ -304,16 +304,17 @@ class TableRows(AnnotationRows):
     def names(self, entity: Cells) -> Names:
         id, prefix, symbol, *others = map(tidy, entity)
         layout = self.layout
-        marks = layout.lists.get("synonyms", "|,;")
-        synonyms = [name for cell in others for name in re.split(f"[{marks}]", cell)]
+        synonyms = "|".join(others)
+        for mark in layout.lists.get("synonyms", ",;"):
+            synonyms = synonyms.replace(mark, "|")
         if "symbol" in layout.lists:
             symbol = symbol.split(layout.lists["symbol"])[0].rstrip(";")
         if layout.format == "gpad":
             if not prefix:
                 prefix, _, id = id.partition(":")
             if prefix.startswith("UniProt") and (isoform := _ISOFORM.fullmatch(id)):
-                id, synonyms = isoform[1], [id]
-        return Names(id, prefix or layout.prefix, symbol, tuple(synonyms))
+                id, synonyms = isoform[1], id
+        return Names(id, prefix or layout.prefix, symbol, synonyms)
 
     def terms(self, cell: str) -> list[str]:
         return list(dict.fromkeys(self.finder.terms(tidy(cell), numbers=self._numbers)))

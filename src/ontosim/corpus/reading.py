@@ -172,7 +172,7 @@ class _Collector:
 
     def add(self, rows: AnnotationRows, given: _Given) -> None:
         judge_traits = cache(lambda traits: self._judge_traits(traits, given.name))
-        judge_term = cache(self._judge_term)
+        judge_term, exact_ids = cache(self._judge_term), self._taxonomy.resolver.by_id
 
         @lru_cache(2**14)
         def reason_of(cells: Cells) -> str | None:
@@ -182,7 +182,8 @@ class _Collector:
         def fates_of(cell: str) -> list[tuple[int, str]]:
             if len(cell) > 200:
                 fates_of.cache_clear()  # Long lists seldom recur, and would fill the memory.
-            return [judge_term(term) for term in rows.terms(cell)] or [(-1, "no term")]
+            terms = [cell] if cell in exact_ids else rows.terms(cell)
+            return [judge_term(term) for term in terms] or [(-1, "no term")]
 
         @cache
         def number_of(cells: Cells) -> int:
@@ -192,11 +193,13 @@ class _Collector:
             return len(self.names) - 1
 
         start, owners, concepts = len(self.concepts), self._owners, self.concepts
+        owner, last = -1, None
         for entity, cell, traits in rows:
             reason = reason_of(traits)
-            if reason not in FOREIGN and (owner := number_of(entity)) < 0:
-                reason = "no entity"
-            if reason:
+            if entity != last and reason not in FOREIGN:  # An entity's rows mostly stand together.
+                owner, last = number_of(entity), entity
+            if reason or owner < 0:
+                reason = reason or "no entity"
                 self._dropped[reason] += 1 if len(cell) < 16 else len(rows.terms(cell)) or 1
                 continue
             for concept, how in fates_of(cell):
@@ -230,9 +233,11 @@ class _Collector:
             return -1, "other vocabulary" if self.finder.is_foreign(term) else _UNKNOWN
         if not resolver.inside[concepts[0]]:
             return -1, "other namespace"
+        if how not in _REMAPPED:
+            return concepts[0], ""
         # An alias is outdated only among ids of one form. A notation is as good as an id.
         is_outdated = how == "replaced" or self.finder.is_own_id(term.strip())
-        return concepts[0], _REMAPPED.get(how, "") if is_outdated else ""
+        return concepts[0], _REMAPPED[how] if is_outdated else ""
 
     def entities(self, specific: bool | None) -> tuple[Entities, Array]:
         """The entities with their concepts, and the concept of each row that is kept."""

@@ -202,7 +202,7 @@ LAYOUTS = [
     ),
     _annotations(
         "Trinotate",
-        headings="gene id, transcript id, gene ontology*",
+        headings="gene id, sprot*hit, gene ontology*",
         columns={"entity": "gene id", "term": "gene ontology*", "synonyms": "transcript id"},
         note="all GO columns together",
     ),

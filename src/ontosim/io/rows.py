@@ -52,7 +52,7 @@ class Row(NamedTuple):
 
 def tidy(cell: str) -> str:
     """Without the spaces around it, and the apostrophe that keeps it from being a formula."""
-    return unprotect(cell.strip().strip("\u200b\ufeff"))
+    return cell if cell.isalnum() else unprotect(cell.strip().strip("\u200b\ufeff"))
 
 
 def tidy_rows(rows: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:
