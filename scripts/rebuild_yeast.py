@@ -15,7 +15,7 @@ from ontosim.corpus.filters import is_negated, taxon_number
 from ontosim.corpus.formats import rows_of
 from ontosim.corpus.terms import TermFinder
 
-HEADER = "prefix entity symbol synonyms term evidence qualifier aspect taxon".split()
+HEADER = "prefix entity symbol synonyms term evidence qualifier aspect taxon database".split()
 
 
 def distinct_rows(path: str) -> list[tuple[str, ...]]:
@@ -26,10 +26,19 @@ def distinct_rows(path: str) -> list[tuple[str, ...]]:
     for entity, term, cells in rows:
         names, traits = rows.names(entity), rows.traits(cells)
         # A name with a space in it describes the product, and nobody looks a gene up by it.
-        synonyms[names.id] |= dict.fromkeys(n for n in names.synonyms.split("|") if n and " " not in n)
+        synonyms[names.id] |= dict.fromkeys(
+            n for n in names.synonyms.split("|") if n and " " not in n
+        )
         negation = "NOT" * is_negated(traits.qualifier)
         gene = (names.prefix, names.id, names.symbol)
-        fact = (term, traits.evidence, negation, traits.aspect, taxon_number(traits.taxon))
+        fact = (
+            term,
+            traits.evidence,
+            negation,
+            traits.aspect,
+            taxon_number(traits.taxon),
+            traits.database,
+        )
         qualifiers[gene + fact] |= set(traits.qualifier.split("|"))
     found = []
     for (prefix, id, symbol, term, evidence, _, *rest), own in sorted(qualifiers.items()):

@@ -77,7 +77,7 @@ def read_terms(given: object, taxonomy: Taxonomy, columns: Columns | None = None
 
     In ``columns``, ``none`` says that the table has no column for a role.
     """
-    if callable(by_heading := getattr(given, "columns", None)):
+    if is_own_result := callable(by_heading := getattr(given, "columns", None)):
         named = by_heading()
         given = [list(named), *zip(*named.values(), strict=True)]
     elif not hasattr(given, "columns") and Source.is_value(given):
@@ -100,7 +100,7 @@ def read_terms(given: object, taxonomy: Taxonomy, columns: Columns | None = None
         table.check_widths()
     tests = [Test()] if "p_value" in absent else choose_tests(table)
     rows = _rows(table, terms, tests, finder)
-    if table.involved_choices:
+    if table.involved_choices and not is_own_result:
         note("%s: %s", source.short_name, table.reading)
     header = _header(table, tests[0])
     return Terms(rows, header, "" if tests[0].p is None else header[tests[0].p], table.reading)

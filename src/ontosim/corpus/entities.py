@@ -115,6 +115,8 @@ class NameIndex:
         ]
         if has_name and not months:
             return ""
+        if not has_name and months:
+            numbers.remove(months[0])
         genes = (f"{s}{n}" for month in months for s in _MONTHS[month][1].split() for n in numbers)
         known = [gene for gene in dict.fromkeys(genes) if self.find(gene)]
         return (

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from operator import itemgetter
@@ -136,7 +137,7 @@ class SetRows(AnnotationRows):
 
     def are_plainly_sets(self) -> bool:
         """Whether a file of another name has each term once, before rows of many lengths."""
-        if self._source.path is None:
+        if "\t" not in self._source.head:
             return False
         sets = [each for each, _ in zip(gmt_sets(self._source), range(200), strict=False)]
         names = [name for name, _, _ in sets]
@@ -219,7 +220,8 @@ class TableRows(AnnotationRows):
         entity_of = self._getter("entity", "prefix", "symbol", rest="synonyms")
         traits_of = self._getter("negated", "observed", *_TRAITS, rest="evidence")
         width = 1 + max(place for role in table.places for place in table.places_of(role))
-        is_plain = len(places) == 1 and not self._entity_separator and bool(table.layout)
+        is_plain = len(places) == 1 and not self._entity_separator and "negated" not in table
+        named = sys.maxsize if table.layout else self._first_unnamed + 1
         least, term_place, entity_place = self.layout.width, places[0], table.places["entity"]
         checked: set[str] = set()
         for line, cells in table.stream():
@@ -233,7 +235,7 @@ class TableRows(AnnotationRows):
             if least and (cells[term_place] not in checked or not cells[entity_place]):
                 self._check(line, cells)
                 checked.add(cells[term_place])
-            if is_plain:
+            if is_plain and len(cells) <= named:
                 yield entity_of(cells), cells[term_place], traits_of(cells)
             else:
                 yield from self._unfolded(cells, entity_of(cells), traits_of(cells))
@@ -296,7 +298,7 @@ class TableRows(AnnotationRows):
             lengths = {len(ids) for ids in lists}
             are_ids = not any(" " in id for ids in lists for id in ids)
             # A name may have a bar or a space in it, but then most have equally many.
-            is_list = is_plural or separator in ",;" or len(lengths) > 2
+            is_list = is_plural or separator in ",;//" or len(lengths) > 2
             if max(lengths) > 1 and is_list and (are_ids or is_plural):
                 return separator
         return ""
@@ -305,7 +307,7 @@ class TableRows(AnnotationRows):
         id, prefix, symbol, *others = map(tidy, entity)
         layout = self.layout
         synonyms = "|".join(others)
-        for mark in layout.lists.get("synonyms", ",;"):
+        for mark in layout.lists.get("synonyms", "" if "|" in synonyms else ",;"):
             synonyms = synonyms.replace(mark, "|")
         if "symbol" in layout.lists:
             symbol = symbol.split(layout.lists["symbol"])[0].rstrip(";")
@@ -382,10 +384,3 @@ def checked_rows(source: Source, taxonomy: Taxonomy) -> int | None:
     if not layout or not layout.width:
         return None
     return sum(1 for _ in TableRows(TermFinder(taxonomy), source, layout.format, None))
-
-
-def format_of(source: Source) -> str:
-    return "gaf" if re.search(r"^!\s*gaf-version|hpo_id", source.head, re.M) else "table"
-
-
-READERS = {"gaf": lambda source, taxonomy: rows_of(source, TermFinder(taxonomy), None, None)}

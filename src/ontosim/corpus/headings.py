@@ -34,7 +34,7 @@ DISEASES = _listed("disease id, disease, database id, omim, omim id")
 SEVERAL_ENTITIES = _listed(
     "genes, gene ids, gene list, gene symbols, gene names, members, proteins, entities, items, "
     "patients, diseases"
-)
+) + [re.compile(r"(?!n|count|total).*genes")]
 _GENES = _listed(
     "gene id, gene stable id, ensembl gene id, ensembl id, ensembl, entrez id, entrez gene id, "
     "entrez, ncbi gene id, db object id, gene product id, locus tag, locus id, locus, gene, "

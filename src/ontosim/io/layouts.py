@@ -88,12 +88,6 @@ _NUMBER = r"[\d.,eE+-]+\t"
 
 LAYOUTS = [
     _annotations(
-        "the embedded yeast",
-        headings="prefix, entity, symbol, synonyms, term, evidence",
-        columns={"entity": "entity", "term": "term", "database": "prefix", "prefix": "prefix"},
-        lists={"synonyms": "|"},
-    ),
-    _annotations(
         "GAF",
         shape=rf"({_CELL}){{12}}(?i:(ncbi)?taxon):",
         preamble=r"!\s*gaf-version",
@@ -244,7 +238,7 @@ LAYOUTS = [
     _enrichment(
         "clusterProfiler",
         headings="ID, Description, pvalue, p.adjust",
-        columns={"term": "ID", "p_value": "p.adjust", "condition": "Cluster, .id"},
+        columns={"term": "ID", "p_value": "p.adjust", "condition": "Cluster"},
         note="also GSEA results, and `compareCluster` with its conditions",
     ),
     _enrichment(

@@ -32,8 +32,8 @@ def is_value(cell: str) -> bool:
 class Preamble:
     """Judges the first rows of a table by the roles that its data must play."""
 
-    def __init__(self, rows: list[Row], roles: Sequence[Role]) -> None:
-        self._rows, self._roles = rows, roles
+    def __init__(self, rows: list[Row], roles: Sequence[Role], separator: str) -> None:
+        self._rows, self._roles, self._separator = rows, roles, separator
         self._wanted = [role for role in roles if not role.optional]
         self._checked = [role for role in self._wanted if role.is_checked]
         plain = [row for row in rows if not row.cells[0].startswith(COMMENT_MARKS)] or rows
@@ -44,6 +44,9 @@ class Preamble:
         return any(self._body.fits(role, cell) for cell in row.cells)
 
     def _is_narrow(self, row: Row) -> bool:
+        """Whether a row is one text, in a table of several columns."""
+        if self._separator == " " and not any(map(is_value, row.cells)):
+            return not self._width - 1 <= len(row.cells) <= self._width or len(row.cells) == 1
         return sum(map(bool, row.cells)) == 1 < self._width
 
     def is_comment(self, row: Row) -> bool:
@@ -173,4 +176,8 @@ class Preamble:
             return fit(1) > fit(0)
         is_full = usual_width(body.rows) == body.width
         repeats = all(row.cells[0] in row.cells[1:] for row in body.rows)
-        return is_full and (repeats or body.counts_rows(0) or not (fit(0) or self._roles))
+        only_ids = body.holds_ids(0) and not body.holds_ids(1)
+        is_unnamed = not fit(0) and (bool(self._checked) or not self._roles)
+        return is_full and (
+            repeats or body.counts_rows(0) or is_unnamed or (fit(0) > 0 and only_ids)
+        )

@@ -104,7 +104,7 @@ class Reading:
     problem: str = ""
 
     def __post_init__(self) -> None:
-        self.preamble = Preamble(self.sample, self.request.roles)
+        self.preamble = Preamble(self.sample, self.request.roles, self.grid.separator)
         at = self._find_header()
         if at is None:
             start = self._first_row()

@@ -249,7 +249,7 @@ def _names(places: list[int], content: Content) -> list[int]:
     def is_measurement(cell: str) -> bool:
         return is_number(cell) and not cell.isalnum()
 
-    filled = [place for place in places if any(row.cell(place) for row in content.rows)]
+    filled = [place for place in places if any(heading(row.cell(place)) for row in content.rows)]
     names = [place for place in filled if content.share(place, is_measurement) <= 0.5]
     return [place for place in names if place or not content.counts_rows(0)] or names or filled
 

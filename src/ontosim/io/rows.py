@@ -263,7 +263,13 @@ def _sheets(source: Source) -> list[Grid]:
     def read(at: int) -> RawRows:
         try:
             sheets[at].reset_dimensions()  # Some programs state a wrong size.
-            yield from _values(sheets[at].iter_rows(values_only=True))
+            rows = _values(sheets[at].iter_rows(values_only=True))
+            while True:
+                with warnings.catch_warnings(action="ignore"):
+                    some_rows = list(islice(rows, _SAMPLE_ROWS))
+                if not some_rows:
+                    return
+                yield from some_rows
         except Exception as error:
             raise FileError(f"{source.name} is a damaged workbook ({error}).") from error
 
