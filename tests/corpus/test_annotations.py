@@ -203,3 +203,65 @@ class TestCorpusIC:
         split, whole = (ontosim.count_words(path, wordnet, split=s) for s in (True, False))
         assert (split["aardvark.n.01"], whole["aardvark.n.01"]) == (2, 2)
         assert (split["hotdog.n.02"], whole["hotdog.n.02"]) == (approx(2 / 3), 2)
+
+
+def test_a_name_is_no_taxonomy():
+    with pytest.raises(OntosimError, match=r"ontosim\.load"):
+        read_annotations("yeast", "go")
+
+
+def test_qualifiers_and_aspects(go, write):
+    text = lines("{0},{2},{1}|enables,P", "gene,term,qualifier,aspect\n")
+    path = write("x.csv", text + f"P3,{DEATH},contributes_to,molecular_function\n")
+    assert dict(read_annotations(path, go, qualifier="enables")) == GENES
+    assert dict(read_annotations(path, go, exclude_qualifier="contributes to")) == GENES
+    assert dict(read_annotations(path, go, qualifier="NOT")) == {"P2": (REPAIR,)}
+    assert dict(read_annotations(path, go, aspect="MF")) == {"P3": (DEATH,)}
+    with pytest.raises(OntosimError, match="Did you mean 'enables'"):
+        read_annotations(path, go, qualifier="enabels")
+    with pytest.raises(OntosimError, match="states no aspect"):
+        read_annotations(GENES, go, aspect="P")
+
+
+def test_only_unknown_ids_of_the_ontology_suggest_another_release(go):
+    rows = [["a", DEATH], ["a", "EC:2.7.11.1"], ["a", "no such process"], ["b", ""]]
+    report = read_annotations(rows, go).report
+    assert report.dropped == {"no term": 1, "other vocabulary": 1, "unknown id": 1}
+    assert not report.different_releases
+
+
+def test_concepts_by_label_notation_and_local_id(write):
+    text = """@prefix skos: <http://www.w3.org/2004/02/skos/core#> . @prefix : <http://x.org/> .
+    :top a skos:Concept ; skos:prefLabel "Top"@en .
+    :c17 a skos:Concept ; skos:broader :top ; skos:notation "1.10" ;
+        skos:prefLabel "Rivers, lakes"@en, "Gewässer"@de ; skos:altLabel "Waters"@en ."""
+    thesaurus = ontosim.load(write("x.ttl", text))
+    names = ["Rivers, lakes", "Gewässer", "Waters", "1.10", "c17"]
+    path = write("x.tsv", "".join(f"doc{at}\t{name}\n" for at, name in enumerate(names)))
+    documents = read_annotations(path, thesaurus)
+    assert list(documents.values()) == [(thesaurus.resolve("c17"),)] * len(names)
+    assert not documents.report.remapped
+
+
+def test_a_column_for_each_group(go, gaf, write):
+    groups = ontosim.read_groups(write("x.csv", "both,one\nP1,P2\nP2,\n"), read_annotations(gaf, go))
+    assert dict(groups) == {"both": GENES["P1"], "one": GENES["P2"]}
+
+
+class TestSpecific:
+    def test_listed_ancestors_are_cut_and_counted(self, go):
+        listed = {gene: {*own, *(a for t in own for a in go.ancestors(t))} for gene, own in GENES.items()}
+        genes = read_annotations(listed, go)
+        assert dict(genes) == GENES
+        assert genes.report.dropped == {"above a more specific term": sum(map(len, listed.values())) - 3}
+        assert genes.filters == {"specific": True}
+        assert set(read_annotations(listed, go, specific=False)["P2"]) == listed["P2"]
+
+    def test_an_ancestor_here_and_there_stays_unless_asked(self, animals):
+        pets = {"p": ["bat", "flier", "dog"], "q": ["mammal"]}
+        assert read_annotations(pets, animals)["p"] == ("bat", "dog", "flier")
+        cut = read_annotations(pets, animals, specific=True)
+        assert dict(cut) == {"p": ("bat", "dog"), "q": ("mammal",)}
+
+    def test_curated_annotations_in_a_plain_table_stay(self, go, yeast):
+        assert "specific" not in read_annotations(dict(yeast), go).filters

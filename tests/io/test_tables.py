@@ -75,7 +75,7 @@ def test_counts_and_ic(table, animals):
 
 def test_edges(table):
     taxonomy = ontosim.load(
-        table(["Child", "Parent"], [["éclair", "cake"], ["NA", "Cake"], ["cake", "food"]])
+        table(["Child", "Parent"], [["éclair", "cake"], ["NA", "cake"], ["cake", "food"]])
     )
     assert taxonomy.children("cake") == ("NA", "éclair")
     assert len(taxonomy) == 4
@@ -148,3 +148,94 @@ def test_numbers(animals, write, text, expected):
             ontosim.read_counts(write("x.csv", text), animals)
     else:
         assert ontosim.read_counts(write("x.csv", text), animals)["mammal"] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("gene\nprotein\ndisease\ncell\nvirus\n", "gene protein disease cell virus"),
+        ("gene, protein, disease, cell, virus", "gene protein disease cell virus"),
+        ("Word\ngene\nword\n", "gene word"),
+        ("words\ndog, cat\n", "dog cat"),
+        ("ice cream\nhot dgo\n", "ice_cream hot_dgo"),
+        ("# pets\ndog\n\n# wild\nwolf\n", "dog wolf"),
+        ("word,frequency\ndog,3\ncat,4\n", "dog cat"),
+    ],
+)
+def test_lists_of_words(wordnet, write, text, expected):
+    found = read_ids(write("x.txt", text), wordnet.resolver.knows)
+    assert found == [word.replace("_", " ") for word in expected.split()]
+
+
+@pytest.fixture
+def genes(go):
+    rows = [["id", "symbol", "term"], ["P1", "A", A], ["P2", "B", B], ["P3", "C", C]]
+    return ontosim.read_annotations(rows, go)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("A,B\nC,B\n", "A B C B"),
+        ("P1,A,P2,B\nP3,C,P2,B\n", "P1 P2 P3 P2"),
+        ("P1,P2,A,B\nP3,P2,C,B\n", "P1 P2 P3 P2"),
+        ("id_A,name_A,id_B,name_B\nP1,A,P2,B\nP3,C,P2,B\n", "P1 P2 P3 P2"),
+        ("score,gene 2,gene 1\n0.5,P2,P1\n0.1,P2,P3\n", "P1 P2 P3 P2"),
+        ("protein1 protein2 score\nP1 P2 900\nP3 P2 400\n", "P1 P2 P3 P2"),
+    ],
+)
+def test_pairs_with_more_columns(genes, write, text, expected):
+    table = read_pairs(write("x.csv", text), genes.meaning)
+    pairs = zip(table.cells("first"), table.cells("second"), strict=True)
+    assert [id for pair in pairs for id in pair] == expected.split()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("P1,A\nP2,B\n", "both sides name the same"), ("A,B,C\nB,C,A\n", "more than one column")],
+)
+def test_what_cannot_be_pairs(genes, write, text, message):
+    with pytest.raises(FileError, match=message):
+        read_pairs(write("x.csv", text), genes.meaning)
+
+
+def test_the_other_columns_are_kept(genes, write):
+    table = read_pairs(write("x.csv", "a,b,n,n,\nP1,P2,1,2,x\n"), genes.meaning)
+    assert table.others() == {"n": ["1"], "n (4)": ["2"], "column 5": ["x"]}
+
+
+def test_a_list_in_a_table_of_results(genes, write):
+    text = "baseMean\tpadj\nP1\t10.5\t0.01\nP9\t3.5\t0.2\nP2\t1.5\t0.3\n"
+    assert read_ids(write("x.tsv", text), genes.meaning) == ["P1", "P9", "P2"]
+
+
+def test_the_reading_says_what_was_chosen(write):
+    path = write("x.csv", "Mes données\n\nnom;poids\n# non\nzoé;1,5\nnom;poids\n".encode("cp1252"))
+    roles = [ontosim.Role("name", ["nom"]), ontosim.Role("weight", numeric=True)]
+    assert ontosim.read_table(path, roles).reading == (
+        "name from column 'nom', weight from column 'poids'; encoding windows-1252; passed over "
+        "the title 'Mes données'; passed over 1 comment; passed over 1 repeated header"
+    )
+
+
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [
+        ({"weight": "mass"}, "there is no column 'mass'. The columns are:\n  1 name: 'a'"),
+        ({"weight": 3}, "there is no column '3'"),
+        ({"weight": [1, 2]}, "is one column"),
+        ({"wieght": 2}, "Did you mean 'weight'"),
+        ({"sheet": 2}, "Unknown sheet"),
+    ],
+)
+def test_wrong_choices_of_columns(write, columns, message):
+    roles = [ontosim.Role("name"), ontosim.Role("weight", numeric=True)]
+    with pytest.raises(OntosimError, match=message):
+        ontosim.read_table(write("x.csv", "name,weight\na,1\n"), roles, columns=columns)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16"])
+def test_a_letter_deep_in_a_file_is_decoded_alike_whole_and_streamed(write, encoding):
+    text = "plain line\r\n" * 200_000 + "Müller\r\nMöller"
+    source = ontosim.Source(write("x.txt", text.encode(encoding)))
+    assert list(source.lines()) == source.text().split("\n") == text.split("\r\n")

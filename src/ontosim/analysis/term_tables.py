@@ -82,7 +82,7 @@ def read_terms(given: object, taxonomy: Taxonomy, columns: Columns | None = None
         given = [list(named), *zip(*named.values(), strict=True)]
     elif not hasattr(given, "columns") and Source.is_value(given):
         items = given if hasattr(given, "items") else as_list(given, "terms")
-        if hasattr(items, "items") or not all(
+        if hasattr(items, "items") or not any(
             isinstance(row, list | tuple | dict) for row in items
         ):
             return _from_python(items)
@@ -227,7 +227,7 @@ def _typed_cells(table: Table, tests: list[Test]) -> list[tuple[Cell, ...]]:
         cells = [row.cell(place) for row in table.rows]
         plain = [cell.lstrip("<> ") for cell in cells]
         given = [cell for cell in plain if not is_missing(cell)]
-        if place == table.places["term"] or not given or not all(map(number.fullmatch, given)):
+        if place == table.places["term"] or not given or not any(map(number.fullmatch, given)):
             return list(cells)
         kind = int if all(cell.lstrip("+-").isdecimal() for cell in given) else float
         return [None if is_missing(cell) else kind(cell.replace(",", ".")) for cell in plain]

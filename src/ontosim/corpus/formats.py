@@ -14,7 +14,7 @@ from ontosim.corpus import headings
 from ontosim.corpus.entities import Names
 from ontosim.corpus.filters import Traits, is_evidence, is_negated
 from ontosim.corpus.terms import TermFinder
-from ontosim.errors import FileError, OntosimError, unknown_name
+from ontosim.errors import FileError, OntosimError, some, unknown_name
 from ontosim.io.cells import is_missing, is_yes
 from ontosim.io.layouts import Layout, layouts_of
 from ontosim.io.roles import find_headings
@@ -207,8 +207,19 @@ class TableRows(AnnotationRows):
 
     @property
     def reading(self) -> str:  # type: ignore[override]
-        lists = "; each row lists the entities of a term" if self._entity_separator else ""
-        return self._table.reading + lists
+        table, parts = self._table, [self._table.reading]
+        if self._entity_separator:
+            parts.append("each row lists the entities of a term")
+        taken = {place for role in table.places for place in table.places_of(role)}
+        unread = [
+            repr(name)
+            for place, name in enumerate(table.header)
+            if place not in taken and not table.layout
+            if any(self.finder.has_id(row.cell(place)) for row in table.sample[:50])
+        ]
+        if unread:
+            parts.append(f"the ids in {some(unread)} were not read")
+        return "; ".join(parts)
 
     def _getter(self, *roles: str, rest: str) -> Callable[[list[str]], Cells]:
         """From a row to one cell for each role and all cells of the last. ``-1`` is empty."""

@@ -23,7 +23,7 @@ TERM_LISTS = [
         r"(go|geneontology)?(bp|mf|cc|[pfc]|biological.*|molecular.*|cellular.*)(go)?(ids?)?"
     ),
     re.compile(
-        r"(?!.*(parent|ancestor|slim|exclu|negat|not|with))(.*go(term|id)?s?|geneontology.*)"
+        r"(?!not|.*(parent|ancestor|slim|exclu|negat|with))(.*go(term|id)?s?|geneontology.*)"
     ),
     *_listed("go annotation*, go list, observed*, present, synset, synsets, class, classes"),
 ]

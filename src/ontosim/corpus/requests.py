@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeAlias
 
 from ontosim.corpus.headings import CONCEPT_HEADINGS, ENTITY_HEADINGS
 from ontosim.io.cells import looks_like_id
+from ontosim.io.progress import note
 from ontosim.io.source import Source
-from ontosim.io.tables import Columns, Role, Table, find_table, read_table
+from ontosim.io.tables import ColumnError, Columns, Role, Table, find_table, read_table
 
 Knows: TypeAlias = Callable[[str], object]
 """From a cell to the id that it means, or just to whether it means anything."""
@@ -18,12 +20,12 @@ _THINGS = (
     "interactor|uniprot|accession|orf|patient|sentence|text|label"
 )
 _SIDES = {
-    "first": ("1|a|x", "left, query, source, from, bait, subject"),
-    "second": ("2|b|y", "right, target, to, prey, object, subject"),
+    "first": ("1|a|x", "left, query, source, from, bait, subject, a, x"),
+    "second": ("2|b|y", "right, target, to, prey, object, subject, b, y"),
 }
-# In a list of words these are headings, although they are words. "gene" and "cell" are not.
-_NEVER_DATA = re.compile("words?|terms?|ids?|items?|concepts?|synsets?")
-_NEVER_A_PAIR = re.compile("left|right|first|second|source|target|query|subject|[abxy]")
+# At the top of a list of words these are headings, although they are words. "gene" is a word.
+_LIST_WORDS = re.compile("words?|terms?|ids?|items?|concepts?|synsets?")
+_PAIR_WORDS = re.compile("left|right|first|second|source|target|query|subject")
 
 
 def _unless(headings: re.Pattern[str], knows: Knows) -> Knows:
@@ -32,33 +34,49 @@ def _unless(headings: re.Pattern[str], knows: Knows) -> Knows:
 
 def read_ids(source: object, knows: Knows, *, columns: Columns | None = None) -> list[str]:
     """A list of ids: one on each line, a column of a table, or all on one line."""
-    file, accepts = Source.of(source), _unless(_NEVER_DATA, knows)
-    if not columns and (ids := _on_one_line(file, accepts)):
+    file, role = Source.of(source), Role("id", _LIST_HEADINGS, _unless(_LIST_WORDS, knows))
+    if not columns and (ids := _on_one_line(file, role)):
         return ids
-    table = read_table(file, [Role("id", _LIST_HEADINGS, accepts)], columns=columns, ragged=True)
-    if table.header and len(table.header) == 1 == len(table.rows):
-        return table.rows[0].cells
-    return table.cells("id")
+    table = read_table(file, [role], columns=columns, ragged=True)
+    cells = table.cells("id", optional=True)
+    if empty := cells.count(""):
+        note("%s: passed over %d rows with no id", file.short_name, empty)
+    return list(filter(None, cells))
 
 
-def _on_one_line(source: Source, knows: Knows) -> list[str]:
-    if len([line for line in source.head.splitlines() if line.strip()]) != 1:
+def _on_one_line(source: Source, role: Role) -> list[str]:
+    """The ids of a file with one row of data and at most a title. A label after an id is none."""
+    if not 0 < len([line for line in source.head.splitlines() if line.strip()]) <= 2:
         return []
-    table = find_table(source, [Role("id", (), knows, several=True)], header=False)
-    cells = [cell for row in table.rows for cell in row.cells if cell]
-    ids = list(filter(looks_like_id, cells))
-    is_labelled = len(ids) == 1 and len(cells) == 2
-    return ids if is_labelled else cells
+    try:
+        table = find_table(source, [replace(role, several=True)])
+    except ColumnError:
+        return []
+    if len(table.header) > 1 or len(table.rows) != 1:
+        return []
+    cells = [cell for cell in table.rows[0].cells if cell]
+    return cells[:1] if list(filter(looks_like_id, cells)) == cells[:1] else cells
 
 
 def read_pairs(
     source: object, knows: Knows, *others: Role, columns: Columns | None = None
 ) -> Table:
     """A table with the columns ``first`` and ``second``, and any others."""
-    accepts, roles = _unless(_NEVER_A_PAIR, knows), []
+    accepts, roles = _unless(_PAIR_WORDS, knows), []
     for role, (marks, words) in _SIDES.items():
         marked = re.compile(f".*({_THINGS})s?({marks})(id|name|symbol)?")
-        roles.append(Role(role, [marked, *words.split(", "), re.compile(marks[2:])], accepts))
+        roles.append(Role(role, [marked, *words.split(", ")], accepts))
     table = read_table(source, [*roles, *others], columns=columns, ragged=not others)
     table.places |= {f"{role} id": table.places[role] for role in _SIDES}
+    if not columns:
+        _check_two_sides(table, knows)
     return table
+
+
+def _check_two_sides(table: Table, knows: Knows) -> None:
+    """A list of ids with their names would score each item against itself."""
+    places = table.places["first"], table.places["second"]
+    pairs = [[row.cell(place) for place in places] for row in table.sample[:50]]
+    same = [a != b and isinstance(knows(a), str) and knows(a) == knows(b) for a, b in pairs]
+    if len(same) > 1 and sum(same) > 0.8 * len(same):
+        raise table.ask("both sides name the same things.", first=places[0], second=places[1])

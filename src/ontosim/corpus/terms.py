@@ -102,6 +102,8 @@ class TermFinder:
             return words
         if ids:
             return ids
+        if piece[:2] in ("P:", "F:", "C:") and self._knows(piece[2:]):  # GO's three aspects
+            return [piece[2:]]
         if labelled := re.search(r"[\[(](\w+:\w+)[\])]$", piece[-100:]):
             return [labelled[1]]
         parts = [part.strip(" []'\"") for part in piece.split(",")]

@@ -184,8 +184,8 @@ LAYOUTS = [
     _annotations(
         "Blast2GO table",
         headings="Seq*Name, *GO*s*, *Length",
-        columns={"entity": "Seq*Name", "term": "GO IDs*, GOs, GO Accession*, InterPro GO IDs"},
-        note="OmicsBox too; InterPro's terms are included",
+        columns={"entity": "Seq*Name", "term": "GO IDs*, GOs, GO Accession*"},
+        note="OmicsBox too; InterPro's terms count once they are merged into `GO IDs`",
     ),
     _annotations("Blast2GO .annot", suffixes=(".annot",), columns={"entity": 1, "term": 2}),
     _annotations(
