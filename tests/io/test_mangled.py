@@ -1,4 +1,4 @@
-"""Whatever is done to a file, reading it ends in a result or in an ``OntosimError``."""
+"""Damaged files: reading ends in an ``OntosimError``, or in a result that the damage explains."""
 
 import gzip
 import json
@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from test_annotations import FORMATS
 
 import ontosim
+from ontosim.analysis.term_tables import Terms, read_terms
 from ontosim.corpus.requests import read_ids
 from samples import GAF, JSON_LD, LMF, OBO, OBOGRAPH, OWL, SKOS, wordnet_files
 
@@ -30,13 +31,15 @@ def mangle(data, edits):
     return data
 
 
-def assert_result_or_error(read, kind):
+def result_or_none(read, kind):
+    """Any other exception fails the test."""
     try:
         result = read()
     except ontosim.OntosimError as error:
-        assert str(error)
-    else:
-        assert isinstance(result, kind)
+        assert len(str(error)) > 20
+        return None
+    assert isinstance(result, kind)
+    return result
 
 
 TAXONOMIES = {
@@ -56,7 +59,7 @@ TAXONOMIES = {
 @given(edits=edits)
 def test_taxonomies(write, name, edits):
     path = write(name, mangle(TAXONOMIES[name], edits))
-    assert_result_or_error(lambda: ontosim.load(path, cache=False), ontosim.Taxonomy)
+    result_or_none(lambda: ontosim.load(path, cache=False), ontosim.Taxonomy)
 
 
 @fuzz
@@ -64,7 +67,7 @@ def test_taxonomies(write, name, edits):
 def test_wordnet_databases(write, tmp_path, edits, victim):
     for name, text in wordnet_files().items():
         write(name, mangle(text.encode(), edits * (name == victim)))
-    assert_result_or_error(lambda: ontosim.load(tmp_path, cache=False), ontosim.Taxonomy)
+    result_or_none(lambda: ontosim.load(tmp_path, cache=False), ontosim.Taxonomy)
 
 
 @pytest.mark.parametrize(
@@ -74,7 +77,45 @@ def test_wordnet_databases(write, tmp_path, edits, victim):
 @given(edits=edits)
 def test_annotations(go, write, request, text, edits):
     path = write("x.gmt" if "gmt" in request.node.name else "x", mangle(text.encode(), edits))
-    assert_result_or_error(lambda: ontosim.read_annotations(path, go), ontosim.Annotations)
+    genes = result_or_none(lambda: ontosim.read_annotations(path, go), ontosim.Annotations)
+    for gene in genes or ():
+        assert gene.replace('"', "") in ontosim.Source(path).text().replace('"', "")
+
+
+TERMS = ["GO:0006915", "GO:0006281", "GO:0005634", "GO:0006412", "GO:0005524", "GO:0003677"]
+damage = st.tuples(st.integers(0, len(TERMS) - 1), edits)
+
+
+def with_damaged_rows(header, rows, damages):
+    """The file, and the numbers of the rows that were left alone."""
+    lines = [row.encode() for row in rows]
+    for at, own in damages:
+        lines[at] = mangle(lines[at], own)
+    intact = set(range(len(rows))) - {at for at, _ in damages}
+    return b"\n".join([*filter(None, [header.encode()]), *lines, b""]), intact
+
+
+@pytest.mark.parametrize("header", ["gene,note,term", "gene\tnote\tterm", ""])
+@settings(fuzz, max_examples=150)
+@given(damages=st.lists(damage, min_size=1, max_size=2))
+def test_damage_to_some_rows_changes_no_other_annotation(go, write, header, damages):
+    cells = [[f"g{at}", "a note", term] if header else [f"g{at}", term] for at, term in enumerate(TERMS)]
+    rows = [("\t" if "\t" in header else ",").join(row) for row in cells]
+    content, intact = with_damaged_rows(header, rows, damages)
+    path = write("x.txt", content)
+    if genes := result_or_none(lambda: ontosim.read_annotations(path, go), ontosim.Annotations):
+        assert all(TERMS[at] in genes.get(f"g{at}", ()) for at in intact)
+
+
+@settings(fuzz, max_examples=150)
+@given(damages=st.lists(damage, min_size=1, max_size=2))
+def test_damage_to_some_rows_changes_no_other_p_value(go, write, damages):
+    rows = [f"{term},x,0.00{at + 1},0.0{at + 1}" for at, term in enumerate(TERMS)]
+    content, intact = with_damaged_rows("ID,name,pvalue,FDR", rows, damages)
+    path = write("x.txt", content)
+    if terms := result_or_none(lambda: read_terms(path, go), Terms):
+        found = {(row.term, row.p_value) for row in terms.rows}
+        assert all((TERMS[at], float(f"0.0{at + 1}")) in found for at in intact)
 
 
 TABLES = {
@@ -100,7 +141,7 @@ TABLES = {
 def test_tables(animals, write, name, edits):
     text, read, kind = TABLES[name]
     path = write("x.txt", mangle(text.encode(), edits))
-    assert_result_or_error(lambda: read(path, animals), kind)
+    result_or_none(lambda: read(path, animals), kind)
 
 
 @pytest.mark.parametrize("name", ["x.tsv", "x.npz", "x.parquet"])
@@ -109,4 +150,4 @@ def test_tables(animals, write, name, edits):
 def test_saved_matrices(animals, write, tmp_path, name, edits):
     ontosim.Similarity(animals).matrix(out=tmp_path / name)
     path = write(name, mangle((tmp_path / name).read_bytes(), edits))
-    assert_result_or_error(lambda: ontosim.read_matrix(path), ontosim.Matrix)
+    result_or_none(lambda: ontosim.read_matrix(path), ontosim.Matrix)

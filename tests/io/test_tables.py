@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import ontosim
-from ontosim import OntosimError, information_content
+from ontosim import FileError, OntosimError, information_content
 from ontosim.corpus.requests import read_ids, read_pairs
 
 A, B, C = "GO:0006915", "GO:0012501", "GO:0006281"
@@ -213,7 +213,7 @@ def test_the_reading_says_what_was_chosen(write):
     path = write("x.csv", "Mes données\n\nnom;poids\n# non\nzoé;1,5\nnom;poids\n".encode("cp1252"))
     roles = [ontosim.Role("name", ["nom"]), ontosim.Role("weight", numeric=True)]
     assert ontosim.read_table(path, roles).reading == (
-        "name from column 'nom', weight from column 'poids'; encoding windows-1252; passed over "
+        "encoding windows-1252; name from column 'nom', weight from column 'poids'; passed over "
         "the title 'Mes données'; passed over 1 comment; passed over 1 repeated header"
     )
 

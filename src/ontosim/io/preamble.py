@@ -104,7 +104,8 @@ class Preamble:
                 role.is_checked and self._body.meaning(role, cells[named[role.name][0]])
                 for role in self._wanted
             )
-            is_header = not all(as_data) or len(places) > len(self._wanted)
+            names_more = sum(map(bool, named.values())) > len(self._wanted)
+            is_header = not all(as_data) or names_more or self._words_above_values(row) > 0
         elif self._checked:
             plays = all(self._plays(role, row) for role in self._checked)
             is_header = not plays and not any(is_missing(c) or is_number(c) for c in cells if c)
@@ -146,18 +147,19 @@ class Preamble:
             return False
         if row.cells[1:] and row.cells == ["", *map(str, range(len(row.cells) - 1))]:
             return True  # pandas, with unnamed columns
-        known = [role for role in self._checked if role.accepts and self._plays(role, row)]
-        unlike = [
-            place
+        if any(role.accepts and self._plays(role, row) for role in self._checked):
+            return False
+        if any(map(is_value, row.cells)):  # Headings such as 2019, or a row with a gap.
+            return self._words_above_values(row) > 1 and not any(map(looks_like_id, row.cells[:2]))
+        return self._words_above_values(row) > 0
+
+    def _words_above_values(self, row: Row) -> int:
+        """How many cells are words, in columns that otherwise hold ids or numbers."""
+        return sum(
+            self._body.share(place, is_value) > 0.9 or self._body.holds_ids(place)
             for place, cell in enumerate(row.cells)
-            if not is_missing(cell)
-            and not is_value(cell)
-            and (self._body.share(place, is_value) > 0.9 or self._body.holds_ids(place))
-        ]
-        has_values = any(map(is_value, row.cells))
-        if known or has_values:
-            return len(unlike) > 1 and not any(map(looks_like_id, row.cells[:2])) and not known
-        return bool(unlike)
+            if not is_missing(cell) and not is_value(cell) and row not in self._body.rows[:1]
+        )
 
     def lacks_first_heading(self, header: list[str], body: Content) -> bool:
         """R writes no heading above its row names, so that its header is one cell short."""
