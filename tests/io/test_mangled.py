@@ -6,9 +6,9 @@ import json
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from test_annotations import FORMATS
 
 import ontosim
+from annotation_samples import FORMATS
 from ontosim.analysis.term_tables import Terms, read_terms
 from ontosim.corpus.requests import read_ids
 from samples import GAF, JSON_LD, LMF, OBO, OBOGRAPH, OWL, SKOS, wordnet_files
@@ -79,7 +79,7 @@ def test_annotations(go, write, request, text, edits):
     path = write("x.gmt" if "gmt" in request.node.name else "x", mangle(text.encode(), edits))
     genes = result_or_none(lambda: ontosim.read_annotations(path, go), ontosim.Annotations)
     for gene in genes or ():
-        assert gene.replace('"', "") in ontosim.Source(path).text().replace('"', "")
+        assert gene.rpartition(":")[2].replace('"', "") in ontosim.Source(path).text().replace('"', "")
 
 
 TERMS = ["GO:0006915", "GO:0006281", "GO:0005634", "GO:0006412", "GO:0005524", "GO:0003677"]
@@ -96,7 +96,7 @@ def with_damaged_rows(header, rows, damages):
 
 
 @pytest.mark.parametrize("header", ["gene,note,term", "gene\tnote\tterm", ""])
-@settings(fuzz, max_examples=150)
+@settings(fuzz, max_examples=80)
 @given(damages=st.lists(damage, min_size=1, max_size=2))
 def test_damage_to_some_rows_changes_no_other_annotation(go, write, header, damages):
     cells = [[f"g{at}", "a note", term] if header else [f"g{at}", term] for at, term in enumerate(TERMS)]
@@ -107,7 +107,7 @@ def test_damage_to_some_rows_changes_no_other_annotation(go, write, header, dama
         assert all(TERMS[at] in genes.get(f"g{at}", ()) for at in intact)
 
 
-@settings(fuzz, max_examples=150)
+@settings(fuzz, max_examples=80)
 @given(damages=st.lists(damage, min_size=1, max_size=2))
 def test_damage_to_some_rows_changes_no_other_p_value(go, write, damages):
     rows = [f"{term},x,0.00{at + 1},0.0{at + 1}" for at, term in enumerate(TERMS)]

@@ -227,7 +227,7 @@ def _typed_cells(table: Table, tests: list[Test]) -> list[tuple[Cell, ...]]:
         cells = [row.cell(place) for row in table.rows]
         plain = [cell.lstrip("<> ") for cell in cells]
         given = [cell for cell in plain if not is_missing(cell)]
-        if place == table.places["term"] or not given or not any(map(number.fullmatch, given)):
+        if place == table.places["term"] or not given or not all(map(number.fullmatch, given)):
             return list(cells)
         kind = int if all(cell.lstrip("+-").isdecimal() for cell in given) else float
         return [None if is_missing(cell) else kind(cell.replace(",", ".")) for cell in plain]

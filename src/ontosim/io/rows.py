@@ -107,7 +107,7 @@ def text_grid(source: Source, separator: str) -> Grid:
     def read() -> RawRows:
         rows = _split_lines(source.lines(), separator or "\0")
         if source.head.startswith(SETTINGS_PREFIX):  # ontosim wrote it, with escapes.
-            return ((line, [unescape(unprotect(cell)) for cell in cells]) for line, cells in rows)
+            return ((line, [unescape(cell) for cell in cells]) for line, cells in rows)
         return rows
 
     return Grid(read, separator)
