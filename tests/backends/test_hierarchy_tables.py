@@ -17,6 +17,7 @@ WITH_HEADER = {
     "no parent": f"child,parent\nPets,NULL\nDogs,Pets\nCats,Pets\n{LEASH},Dogs\n",
     "one known heading": f"Thing,Parent\nDogs,Pets\nCats,Pets\n{LEASH},Dogs\n",
     "integer ids": f"id,name,parent_id\n1,Pets,\n2,Dogs,1\n3,Cats,1\n4,{LEASH},2\n",
+    "ids with .0": f"id,name,parent_id\n1,Pets,\n2,Dogs,1.0\n3,Cats,1.0\n4,{LEASH},2.0\n",
     "parents by name": f"id,name,parent\n1,Pets,\n2,Dogs,Pets\n3,Cats,Pets\n4,{LEASH},Dogs\n",
     "ids and names": "name,parent_name,id,parent_id\nPets,,7,\nDogs,Pets,8,7\nCats,Pets,9,7\n"
     f"{LEASH},Dogs,5,8\n",
@@ -33,6 +34,7 @@ WITHOUT_HEADER = {
     "triples": "Dogs\twdt:P279\tPets\nCats\twdt:P279\tPets\nLeashes, long\tPart of\tDogs\n",
     "relation last": "Dogs;Pets;is_a\nCats;Pets;IS_A\nLeashes, long;Dogs;part_of\n",
     "paths": "My shop\n\nPets\nPets > Dogs > Leashes, long\nPets > Cats\n",
+    "paths in another case": "Pets > Cats\nPETS > Dogs\nPets > Dogs > Leashes,\xa0long\n",
     "tight paths": "Pets>Dogs>Leashes, long\nPets>Cats\n",
     "paths with ids": "# v1\n1 - Pets\n2 - Pets > Dogs\n3 - Pets > Cats\n"
     "4 - Pets > Dogs > Leashes, long\n",
@@ -114,9 +116,21 @@ def test_an_unknown_header_is_not_taken_for_an_edge(write):
 
 def test_letter_case_tells_concepts_apart(write, caplog):
     with caplog.at_level(logging.INFO, "ontosim"):
-        taxonomy = ontosim.load(write("x.csv", "child,parent\nturkey,bird\nNA,Turkey\n"))
-    assert by_id(taxonomy) == {"NA": ["Turkey"], "Turkey": [], "bird": [], "turkey": ["bird"]}
+        taxonomy = ontosim.load(write("x.csv", "child,parent\nturkey,bird\nNA,Turkey\nB,Turkey"))
+    assert (taxonomy.children("Turkey"), taxonomy.parents("turkey")) == (("B", "NA"), ("bird",))
     assert "Turkey and turkey" in caplog.text
+
+
+def test_one_parent_in_another_letter_case_is_asked_about(write):
+    text = "child,parent\ncake,food\nbun,Cake\n"
+    with pytest.raises(FileError, match="'Cake' and 'cake' differ only in letter case"):
+        ontosim.load(write("x.csv", text))
+    assert ontosim.load(write("x.csv", text + "Cake,\n")).roots == ("Cake", "food")
+
+
+def test_two_unicode_forms_of_a_name_are_one_concept(write):
+    taxonomy = ontosim.load(write("x.csv", "caf\u00e9,place\nbar,cafe\u0301\n"))
+    assert taxonomy.ancestors("bar") == ("caf\u00e9", "place")
 
 
 def test_spellings_of_an_obo_id_are_one_concept(write):

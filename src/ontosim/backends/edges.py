@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
@@ -25,6 +27,18 @@ _DOWN = {"narrower": "broader", "hyponym": "hypernym"}
 _DOWN |= dict.fromkeys("superclassof hassubclass parentof haschild".split(), "is_a")
 _MAPPINGS = {name.lower() for name in (*MATCHES, "equivalentClass")}
 _LABELS = ("label", "preflabel")
+
+
+def one_form(name: str) -> str:
+    """The same text for names that look the same: in two Unicode forms, or with other spaces."""
+    return name if name.isascii() else unicodedata.normalize("NFC", name).replace("\xa0", " ")
+
+
+def whole_numbers(ids: list[str]) -> list[str]:
+    """pandas saves a column of integers that has gaps as 1.0, 2.0."""
+    if all(re.fullmatch(r"(-?\d+\.0)?", id) for id in ids):
+        return [id.removesuffix(".0") for id in ids]
+    return ids
 
 
 @lru_cache(1024)

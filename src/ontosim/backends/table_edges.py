@@ -4,8 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from ontosim.backends.edges import Triple, edge_records, is_hierarchical
-from ontosim.errors import some
+from ontosim.backends.edges import Triple, edge_records, is_hierarchical, one_form, whole_numbers
+from ontosim.errors import FileError, some
 from ontosim.io.cells import heading, is_missing, looks_like_id
 from ontosim.io.progress import note
 from ontosim.io.tables import Columns, Role, Table, read_table
@@ -39,7 +39,7 @@ _OBO_ID = re.compile(r"([A-Za-z]+)[:_](\d{7})")
 def from_edges(look: Table, columns: Columns, parent_first: bool | None) -> Iterator[Record]:
     """``look`` is the same table, as found with every role optional."""
     table = _read(look, columns)
-    children = table.cells("child")
+    children = whole_numbers([one_form(cell) for cell in table.cells("child")])
     parents = _parents(table, children)
     if not any(parents):
         raise table.error(0, "expected a child and its parent, separated by a comma or a tab.")
@@ -54,7 +54,7 @@ def from_edges(look: Table, columns: Columns, parent_first: bool | None) -> Iter
         _refuse_unknown_header(table, triples)
     if parent_first is None and not _states_direction(table):
         _check_shape(table, triples)
-    _note_letter_case(table, triples)
+    _check_letter_case(table, triples)
     yield from _described(table, [spelling.get(id, id) for id in children])
     yield from (
         Concept(id, aliases=[_curie(id)]) for id in {*spelling.values()} if id != _curie(id)
@@ -116,7 +116,8 @@ def _parents(table: Table, children: list[str]) -> list[list[str]]:
     """Each row's parents. A cell may list several, with ``|`` between them."""
     declared = set(children)
     parents = []
-    for cell in table.cells("parent", optional=True):
+    cells = [one_form(cell) for cell in table.cells("parent", optional=True)]
+    for cell in cells if declared.intersection(cells) else whole_numbers(cells):
         ids = [cell] if cell in declared else [id.strip() for id in cell.split("|")]
         parents.append([id for id in ids if id in declared or not (is_missing(id) or id == _THING)])
     wanted = {id for own in parents for id in own}
@@ -134,17 +135,16 @@ def _parents(table: Table, children: list[str]) -> list[list[str]]:
 
 def _other_columns(table: Table) -> dict[str, list[str]]:
     """The columns that may identify a row. A copy of the parent's own cell is no such thing."""
-    parents = table.cells("parent", optional=True)
+    parents, concepts = table.cells("parent", optional=True), len(set(table.cells("child")))
     columns = {
-        name: [row.cell(place) for row in table.rows]
+        name: [one_form(row.cell(place)) for row in table.rows]
         for place, name in enumerate(table.names)
         if place not in (table.places["child"], table.places["parent"])
     }
     return {
         name: cells
         for name, cells in columns.items()
-        if 2 * len(set(cells)) > len(set(table.cells("child")))
-        and 2 * sum(map(str.__eq__, cells, parents)) < len(cells)
+        if 2 * len(set(cells)) > concepts and 2 * sum(map(str.__eq__, cells, parents)) < len(cells)
     }
 
 
@@ -242,14 +242,26 @@ def _refuse_unknown_header(table: Table, triples: list[Triple]) -> None:
         )
 
 
-def _note_letter_case(table: Table, triples: list[Triple]) -> None:
-    """``Turkey`` and ``turkey`` are two concepts, but such a pair may also be a slip."""
-    spellings = defaultdict(set)
-    for id in {id for child, parent, _ in triples for id in (child, parent)}:
-        spellings[id.casefold()].add(id)
-    if twins := sorted(" and ".join(sorted(ids)) for ids in spellings.values() if len(ids) > 1):
+def _check_letter_case(table: Table, triples: list[Triple]) -> None:
+    """``Turkey`` and ``turkey`` are two concepts. But one that is named just once may be a slip."""
+    children = {child for child, _, _ in triples}
+    parents = Counter(parent for _, parent, _ in triples)
+    spellings = defaultdict(list)
+    for id in children | parents.keys():
+        spellings[id.casefold()].append(id)
+    twins = sorted(sorted(ids) for ids in spellings.values() if len(ids) > 1)
+    for ids in twins:
+        for id in ids:
+            if id not in children and parents[id] == 1:
+                raise FileError(
+                    f"{table.source.name}: {' and '.join(map(repr, ids))} differ only in letter "
+                    f"case. If they are one concept, spell them alike. If not, give {id!r} a row "
+                    "of its own, with an empty parent."
+                )
+    if twins:
+        listed = some(" and ".join(ids) for ids in twins)
         note(
             "%s: these differ only in letter case, and stay apart: %s",
             table.source.short_name,
-            some(twins),
+            listed,
         )

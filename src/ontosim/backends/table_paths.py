@@ -1,9 +1,13 @@
 """Hierarchies in which each row has a whole route from the top: as ``A > B > C``, or in columns."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import dropwhile, islice, pairwise
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice, pairwise
+from typing import NamedTuple
 
+from ontosim.backends.edges import one_form, whole_numbers
 from ontosim.io import limits
 from ontosim.io.cells import heading, is_missing
 from ontosim.io.rows import Row, read_rows
@@ -30,10 +34,29 @@ LEVEL = Role("level", [_NUMBERED, *(name for names in _LADDERS for name in names
 _ID = Role("id", ["code", "category id", "unique id", "concept id", "tax id"], optional=True)
 _DEFINITION = Role("definition", ["description"], optional=True)
 
-_ARROW = re.compile(r"\s*(?:-?>+|[\u203a\u00bb\u2192])\s*")
-_WITH_ID = re.compile(r"(\S+?)(?:\s+-|\s*:)\s+(.+)")
+# Before a number, as in ">50 kg", an arrow is part of a name.
+_ARROW = re.compile(r"-?>++(?![\d=])|[\u203a\u00bb\u2192]")
+_MARKS = [_ARROW, *(re.compile(re.escape(mark)) for mark in (">", "::", "|", ";", "\\", "/"))]
+_WITH_ID = re.compile(r"(\S+?)(?:\s++[-\u2013\u2014]|\s*+:)\s++(.+)")
 
 Path = tuple[str, ...]
+
+
+class Route(NamedTuple):
+    """One row: the names from the top down, and what it says of the last."""
+
+    line: int
+    id: str
+    path: Path
+    definition: str = ""
+
+
+@dataclass
+class _Place:
+    spellings: Counter[str] = field(default_factory=Counter)
+    id: str = ""
+    path: str = ""
+    definition: str = ""
 
 
 def level_places(look: Table) -> list[int]:
@@ -123,22 +146,19 @@ def _from_lines(source: Source) -> Iterator[Record]:
     """A path on each line, perhaps after an id, as in ``5 - Pets > Cats``."""
     rows = [row for row in read_rows(source, "") if not re.match(r"#+(\s|$)", row.text)]
     found = [_WITH_ID.fullmatch(row.text) for row in rows]
-    ids = [match[1] for match in found if match]
-    if 2 * len(set(ids)) <= len(rows):
+    if 2 * len({match[1] for match in found if match}) <= len(rows):
         paths = _split([row.text for row in rows])
-        start = _titles(rows, paths)
-        return _records(
-            source, [(row.line, "", path) for row, path in zip(rows, paths, strict=True)][start:]
-        )
-    numbered = list(dropwhile(lambda pair: not pair[1], zip(rows, found, strict=True)))
-    for row, match in numbered:
-        if not match:
-            raise source.error(row.line, "expected an id and a path, as in the lines above.")
-    paths = _split([match[2] for _, match in numbered])
-    return _records(
-        source,
-        [(row.line, match[1], path) for (row, match), path in zip(numbered, paths, strict=True)],
-    )
+        routes = [Route(row.line, "", path) for row, path in zip(rows, paths, strict=True)]
+        return _records(source, routes[_titles(rows, paths) :])
+    lines, ids, texts = [], [], []
+    for row, match in zip(rows, found, strict=True):
+        if match:
+            lines.append(row.line)
+            ids.append(match[1])
+            texts.append(match[2])
+        elif lines or _ARROW.search(row.text):  # Any other line above the first id is a title.
+            raise source.error(row.line, "expected an id and a path, as in the other lines.")
+    return _records(source, list(map(Route, lines, ids, _split(texts))))
 
 
 def _titles(rows: list[Row], paths: list[Path]) -> int:
@@ -155,47 +175,42 @@ def _titles(rows: list[Row], paths: list[Path]) -> int:
 
 
 def _split(texts: list[str]) -> list[Path]:
-    """Cut at the first of these marks that many paths have. The others are part of a name."""
-    marks = [
-        re.compile(r"\s+-?>+\s+"),
-        _ARROW,
-        *(re.compile(rf"\s*{re.escape(m)}\s*") for m in ("::", "|", ";", "\\", "/")),
-    ]
-    counts = [sum(bool(mark.search(text)) for text in texts) for mark in marks]
-    mark = marks[counts.index(max(counts))]
+    """Cut at the first of the marks that many paths have. The others are part of a name."""
+    counts = [sum(bool(mark.search(text)) for text in texts) for mark in _MARKS]
+    mark = next(mark for mark, n in zip(_MARKS, counts, strict=True) if 2 * n >= max(counts))
     return [tuple(filter(None, map(str.strip, mark.split(text)))) for text in texts]
 
 
-def _from_table(table: Table, paths: Sequence[Path]) -> Iterator[Record]:
-    ids = table.cells("id", optional=True)
-    # Where many ids share a path, they are of things in the categories, such as products.
-    if table.found_by.get("id") != "columns" and len(set(paths)) < len(
-        set(zip(ids, paths, strict=True))
-    ):
-        ids = [""] * len(paths)
-    yield from _records(
-        table.source, zip((row.line for row in table.rows), ids, paths, strict=True)
-    )
-    for id, path, definition in zip(
-        ids, paths, table.cells("definition", optional=True), strict=True
-    ):
-        if definition:
-            yield Concept(id or " > ".join(path), definition=definition)
+def _from_table(table: Table, paths: list[Path]) -> Iterator[Record]:
+    ids = whole_numbers(table.cells("id", optional=True))
+    definitions = table.cells("definition", optional=True)
+    # Where several ids share a path, the rows are things in the categories, such as products.
+    is_shared = len(set(paths)) < len(set(zip(ids, paths, strict=True)))
+    if is_shared and table.found_by["id"] != "columns":
+        ids = definitions = [""] * len(paths)
+    lines = (row.line for row in table.rows)
+    return _records(table.source, list(map(Route, lines, ids, paths, definitions)))
 
 
-def _records(source: Source, rows: Iterable[tuple[int, str, Path]]) -> Iterator[Record]:
-    """From lines, ids and paths. A concept with no id of its own goes by its whole path."""
-    ids: dict[Path, str] = {}
-    for line, id, path in rows:
+def _records(source: Source, routes: list[Route]) -> Iterator[Record]:
+    """A concept with no id of its own goes by its whole path."""
+    places: dict[Path, _Place] = defaultdict(_Place)
+    for line, id, path, definition in routes:
         if not 0 < len(path) <= limits.NESTING:
             raise source.error(line, f"a path has from 1 to {limits.NESTING} names.")
-        if id and ids.get(path, "") not in ("", id):
-            raise source.error(line, f"{ids[path]} and {id} have the same path.")
-        ids[path] = id or ids.get(path, "")
-        for depth in range(1, len(path)):
-            ids.setdefault(path[:depth], "")
-    for path, id in ids.items():
-        text = " > ".join(path)
-        yield Concept(id or text, path[-1], names=[text] if id and len(path) > 1 else ())
-        if len(path) > 1:
-            yield Edge(id or text, ids[path[:-1]] or " > ".join(path[:-1]))
+        # Letter case does not tell two children of one parent apart.
+        key: Path = ()
+        for name in map(one_form, path):
+            key += (name.casefold(),)
+            places[key].spellings[name] += 1
+        place = places[key]
+        if id and place.id not in ("", id):
+            raise source.error(line, f"{place.id} and {id} have the same path.")
+        place.id, place.definition = place.id or id, place.definition or definition
+    for key, place in places.items():  # Parents come first.
+        parent, label = places.get(key[:-1]), place.spellings.most_common(1)[0][0]
+        place.path = f"{parent.path} > {label}" if parent else label
+        names = [place.path] if place.id and parent else []
+        yield Concept(place.id or place.path, label, definition=place.definition, names=names)
+        if parent:
+            yield Edge(place.id or place.path, parent.id or parent.path)
