@@ -25,6 +25,9 @@ WITH_HEADER = {
     f"{LEASH},BFO:0000050,Dogs\nDogs,chases,Cats\n",
     "levels": f"Level 2,Level 1,Level 3\nDogs,Pets,{LEASH}\nCats,Pets,\n",
     "outline": f"Category,Subcategory,Sub-subcategory\nPets,Cats,\n,Dogs,\n,,{LEASH}\n",
+    "codes and names": "Segment,Segment Name,Family,Family Name,Class,Class Name\n"
+    f"10,Pets,11,Dogs,111,{LEASH}\n10,Pets,12,Cats,,\n",
+    "lineages": 'Feature,Taxon,Score\nf1,"Pets; Dogs; Leashes, long",1\nf2,Pets; Cats,1\n',
     "ranks": f"family,genus,species,count\nPets,Dogs,{LEASH},3\nPets,NA,Cats,4\n",
     "path column": 'id,breadcrumb\n5,"Pets > Dogs > Leashes, long"\n6,Pets > Cats\n',
     "paths alone": 'path\nPets/Cats\n"Pets/Dogs/Leashes, long"\n',
@@ -35,6 +38,10 @@ WITHOUT_HEADER = {
     "relation last": "Dogs;Pets;is_a\nCats;Pets;IS_A\nLeashes, long;Dogs;part_of\n",
     "paths": "My shop\n\nPets\nPets > Dogs > Leashes, long\nPets > Cats\n",
     "paths in another case": "Pets > Cats\nPETS > Dogs\nPets > Dogs > Leashes,\xa0long\n",
+    "two headers": "Ids\t\tNames\nUnique ID\tParent\tName\n1\t\tPets\n2\t1\tDogs\n3\t1\tCats\n"
+    "4\t2\tLeashes, long\n",
+    "paths with IRIs": "# Format: {ID} : {Parent name} > {Category name}\n\nx://1  : Pets\n"
+    "x://2  : Pets > Cats\nx://300: Pets > Dogs > Leashes, long\n",
     "tight paths": "Pets>Dogs>Leashes, long\nPets>Cats\n",
     "paths with ids": "# v1\n1 - Pets\n2 - Pets > Dogs\n3 - Pets > Cats\n"
     "4 - Pets > Dogs > Leashes, long\n",
@@ -69,6 +76,20 @@ def test_one_name_in_two_places_is_two_concepts(write):
     assert Similarity(shop, "path_distance")("Pets > Dogs > Food", "Pets > Cats > Food") == 4
     with pytest.raises(OntosimError, match="names 2 concepts"):
         shop.resolve("Food")
+
+
+def test_a_comma_in_every_path_makes_no_columns(write):
+    text = "4 - Food, Drink\n5 - Food, Drink > Tea\n6 - Food, Drink > Milk\n"
+    assert by_id(ontosim.load(write("x.txt", text))) == {"4": [], "5": ["4"], "6": ["4"]}
+
+
+def test_a_table_of_iris_in_brackets(write):
+    assert ontosim.load(write("x.tsv", "<x:a>\t<x:subClassOf>\t<x:b>\n")).parents("x:a") == ("x:b",)
+
+
+def test_two_levels_that_may_be_edges_are_asked_about(write):
+    with pytest.raises(FileError, match="'Dogs' stands in both columns"):
+        ontosim.load(write("x.csv", "category,subcategory\nPets,Dogs\nDogs,Terriers\n"))
 
 
 def test_the_ids_of_products_are_not_those_of_their_categories(write):

@@ -43,6 +43,8 @@ class RdfTaxonomy(Taxonomy):
 
     @classmethod
     def accepts(cls, source: Source) -> bool:
+        if source.suffix in (".csv", ".tsv") and not re.match(r".*\.\s*\n", source.head):
+            return False  # A table of IRIs is like N-Triples, but for the full stops.
         functional = re.match(_COMMENTS + r"(Prefix|Ontology)\s*[(:]", source.head)
         return bool(_syntax(source) or functional) or is_instance(source, "rdflib", "Graph")
 

@@ -18,6 +18,7 @@ _DESCRIPTOR = Role(
     "id", ["desc* ui", "ui", "mesh id", "unique id", "mesh ui", "dui"], optional=True
 )
 _HEADING = Role("label", ["term", "mesh term", "*heading", "*name", "mh"], optional=True)
+_SHAPES = ("parent", "tree_number", "path", "level")
 _ROLES = [*table_edges.ROLES, table_paths.PATH, table_paths.LEVEL, _TREE, _DESCRIPTOR]
 _ANY_ROLE = [replace(role, optional=True) for role in _ROLES]
 
@@ -37,7 +38,8 @@ class EdgeTaxonomy(Taxonomy):
         if source.head.startswith("PK\3\4"):
             return source.suffix == ".xlsx" or "xl/" in source.head
         head = source.head.lstrip()
-        if not head or head.startswith(("<", "{", "[", "!gaf", "!gpa")):
+        has_iris = re.match(r"<[^\s<>]+>[\t,;]", head)
+        if not head or (head.startswith(("<", "{", "[", "!gaf", "!gpa")) and not has_iris):
             return False
         lines = [line for line in head.splitlines()[:200] if line.strip()]
         is_split = sum(bool(re.search("[\t;,>]", line)) for line in lines) * 2 > len(lines)
@@ -70,21 +72,28 @@ def _is_frame(source: Source) -> bool:
 def _table(source: Source, columns: Columns, parent_first: bool | None) -> Iterator[Record]:
     """The user's choice of columns decides the shape, then the headings, then the cells."""
     look = find_table(source, _ANY_ROLE, columns=columns)
-    shapes = ("parent", "tree_number", "path", "level")
-    chosen = [role for role in shapes if role in columns]
-    headed = [role for role in shapes if role in look]
-    if "level" in headed and not table_paths.level_places(look):
-        headed.remove("level")
-    shape = next(iter(chosen + headed), "")
+    shape = next((role for role in _SHAPES if role in columns), None) or _shape(look)
     if shape == "level":
         return table_paths.from_levels(look, columns)
-    if shape == "path" or (not shape and table_paths.has_paths(look)):
+    if shape == "path":
         return table_paths.from_paths(look, columns)
     if shape == "tree_number":
-        return _from_tree_numbers(source, columns)
-    if not shape and (found := _tree_columns(look)):
+        found = {} if "tree_number" in look else _tree_columns(look)
         return _from_tree_numbers(source, {**found, **columns})
     return table_edges.from_edges(look, columns, parent_first)
+
+
+def _shape(look: Table) -> str:
+    """The role that marks the table's shape."""
+    if look.separator == " " and table_paths.has_paths(look):
+        return "path"  # The words of a comment above them may have passed for headings.
+    if "parent" in look:
+        return "parent"
+    if "tree_number" in look or _tree_columns(look):
+        return "tree_number"
+    if table_paths.has_paths(look):
+        return "path"
+    return "level" if table_paths.headed_levels(look) else "parent"
 
 
 def _tree_columns(look: Table) -> dict[str, int]:

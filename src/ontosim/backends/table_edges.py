@@ -14,18 +14,20 @@ from ontosim.taxonomy.records import Concept, Obsolete, Record
 # Ids come before names. The headings of a plain graph do not say which end is the parent.
 _UNDIRECTED = ("source", "target", "from", "to", "head", "tail", "node1", "node2")
 _CHILD = """child, child id, child code, child term, subclass, subject, subject id, narrower,
-    hyponym, source, from, head, node1, id, term id, concept id, class id, category id, node id,
-    tax id, taxon id, unique id, code, uri, iri, term, concept, node, category, child name, name"""
+    hyponym, descendant, source, from, head, node1, id, term id, concept id, concept uri, class id,
+    category id, node id, tax id, taxon id, unique id, code, uri, iri, term, concept, node,
+    category, item, child name, name"""
 _PARENT = """parent id, parent ids, parent, parents, parent*id, parent code, parent uri,
     parent term, superclass, subclass of, object, object id, broader, broader id, broader uri,
-    hypernym, target, to, tail, node2, is a, pid, parent category, parent name, parent*"""
-_LABEL = "label, preferred label, pref label, name, child label, child name, term name, title"
+    hypernym, ancestor, target, to, tail, node2, is a, pid, parent category, parent name, parent*"""
+_LABEL = """label, preferred label, pref label, name, child label, child name, term name,
+    concept name, category name, item label, title"""
 
 ROLES = [
     Role("child", re.split(r",\s+", _CHILD)),
     Role("parent", re.split(r",\s+", _PARENT)),
     Role("relation", ["relationship", "predicate", "predicate id", "edge type"], optional=True),
-    Role("label", _LABEL.split(", "), optional=True),
+    Role("label", re.split(r",\s+", _LABEL), optional=True),
     Role("synonyms", ["synonym", "alt labels"], optional=True),
     Role("definition", ["definition", "definitions", "description"], optional=True),
     Role("namespace", optional=True),
@@ -39,7 +41,7 @@ _OBO_ID = re.compile(r"([A-Za-z]+)[:_](\d{7})")
 def from_edges(look: Table, columns: Columns, parent_first: bool | None) -> Iterator[Record]:
     """``look`` is the same table, as found with every role optional."""
     table = _read(look, columns)
-    children = whole_numbers([one_form(cell) for cell in table.cells("child")])
+    children = whole_numbers([_id(cell) for cell in table.cells("child")])
     parents = _parents(table, children)
     if not any(parents):
         raise table.error(0, "expected a child and its parent, separated by a comma or a tab.")
@@ -67,9 +69,8 @@ def _read(look: Table, columns: Columns) -> Table:
         return read_table(look.source, ROLES, columns={**found, **columns})
     if "parent" in look:
         return read_table(look.source, ROLES, columns=columns)
-    first_row = look.sample[0].cells if look.sample and not look.header else []
-    if len(first_row) > 1 and any(map(_is_parent_heading, first_row)):
-        return read_table(look.source, ROLES, columns=columns, header=True)
+    if named := _parent_heading(look):
+        return read_table(look.source, ROLES, columns={"parent": named, **columns})
     if "child" in look and ("label" in look or "definition" in look):
         raise look.ask(f"no column is known to be the parent. {_NO_HIERARCHY}", **_first_two(look))
     filled = {place for row in look.sample for place, cell in enumerate(row.cells) if cell}
@@ -91,8 +92,20 @@ def _first_two(look: Table) -> dict[str, int]:
     return {"child": child, "parent": next(free, int(child == 0))}
 
 
-def _is_parent_heading(cell: str) -> bool:
-    return heading(cell) in ("parent", "parents", "parentid", "broader", "superclass")
+def _parent_heading(look: Table) -> str:
+    """The parent's heading in a header that has no other known one, or is the second of two."""
+    uses = Counter(cell for row in look.sample for cell in row.cells)
+    for at, row in enumerate([] if look.header else look.sample[:3]):
+        is_header = len(row.cells) > 1 and (at == 0 or ROLES[0].named_in(row.cells))
+        for cell in row.cells if is_header else ():
+            if heading(cell) in ("parent", "parents", "parentid", "broader") and uses[cell] == 1:
+                return cell
+    return ""
+
+
+def _id(cell: str) -> str:
+    """An IRI may stand between angle brackets."""
+    return cell[1:-1] if cell[0:1] == "<" and re.fullmatch(r"<[^\s<>]+>", cell) else one_form(cell)
 
 
 def _predicate(cell: str) -> str:
@@ -116,7 +129,7 @@ def _parents(table: Table, children: list[str]) -> list[list[str]]:
     """Each row's parents. A cell may list several, with ``|`` between them."""
     declared = set(children)
     parents = []
-    cells = [one_form(cell) for cell in table.cells("parent", optional=True)]
+    cells = [_id(cell) for cell in table.cells("parent", optional=True)]
     for cell in cells if declared.intersection(cells) else whole_numbers(cells):
         ids = [cell] if cell in declared else [id.strip() for id in cell.split("|")]
         parents.append([id for id in ids if id in declared or not (is_missing(id) or id == _THING)])

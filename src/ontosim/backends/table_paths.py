@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice, pairwise
+from itertools import dropwhile, islice, pairwise, repeat
 from typing import NamedTuple
 
 from ontosim.backends.edges import one_form, whole_numbers
@@ -12,12 +12,11 @@ from ontosim.io import limits
 from ontosim.io.cells import heading, is_missing
 from ontosim.io.rows import Row, read_rows
 from ontosim.io.source import Source
-from ontosim.io.tables import Columns, Role, Table, read_table
+from ontosim.io.tables import Columns, Role, Table, find_table, read_table
 from ontosim.taxonomy.records import Concept, Edge, Record
 
-_NUMBERED = re.compile(
-    r"([a-z]*(?:level|lvl|tier|cat|category|rank|hierarchy)|l|lv)(\d\d?)((?:name|label|title)?)"
-)
+_NUMBERED = r"(?:[a-z]*(?:level|lvl|tier|cat|category|rank|hierarchy)|l|lv)(\d\d?)"
+_ENDING = r"(name|label|title|code|id|)"
 _RANKS = "domain superkingdom kingdom phylum class order family subfamily tribe genus species"
 # Headings that name levels, each list from the top down.
 _LADDERS = [
@@ -29,8 +28,11 @@ _LADDERS = [
     "domain field subfield topic subtopic".split(),
 ]
 
-PATH = Role("path", ["full path", "category path", "breadcrumb*", "lineage"])
-LEVEL = Role("level", [_NUMBERED, *(name for names in _LADDERS for name in names)], several=True)
+_LEVELS = "|".join([_NUMBERED, *(name for names in _LADDERS for name in names)])
+_LEVEL_HEADING = re.compile(f"(?P<level>{_LEVELS}){_ENDING}")
+
+PATH = Role("path", ["full path", "category path", "breadcrumb*", "lineage", "taxonomy", "taxon"])
+LEVEL = Role("level", [_LEVEL_HEADING], several=True)
 _ID = Role("id", ["code", "category id", "unique id", "concept id", "tax id"], optional=True)
 _DEFINITION = Role("definition", ["description"], optional=True)
 
@@ -59,32 +61,59 @@ class _Place:
     definition: str = ""
 
 
-def level_places(look: Table) -> list[int]:
-    """The columns whose headings name two or more levels, from the top down."""
-    headings = [heading(cell) for cell in look.header]
-    if any(cell in look.header for row in look.sample for cell in row.cells if cell):
-        return []  # The first row is an edge, such as l1,l2.
-    numbered = [
-        (found, at) for at, name in enumerate(headings) if (found := _NUMBERED.fullmatch(name))
-    ]
-    if len(numbered) > 1:
-        # Where a level has a code and a name, the names make the path.
-        named = [(found, at) for found, at in numbered if found[3]]
-        by_number = {int(found[2]): at for found, at in [*numbered, *named]}
-        return [by_number[number] for number in sorted(by_number)] if len(by_number) > 1 else []
-    ladders = ([headings.index(name) for name in names if name in headings] for names in _LADDERS)
-    longest = max(ladders, key=len)
-    return longest if len(longest) > 1 else []
+class Level(NamedTuple):
+    """The column with a level's names, and the one with its codes if it has both."""
+
+    names: int
+    codes: int | None = None
+
+
+def headed_levels(look: Table) -> list[Level]:
+    """The levels that the headings name, from the top down, if they are two or more."""
+    columns: dict[str, dict[str, int]] = defaultdict(dict)
+    numbers = {}
+    for place, cell in enumerate(look.header):
+        if found := _LEVEL_HEADING.fullmatch(heading(cell)):
+            level, number, ending = found.groups()
+            columns[level].setdefault(ending, place)
+            if number:
+                numbers[level] = int(number)
+    ladders = [[name for name in names if name in columns] for names in _LADDERS]
+    ladder = sorted(numbers, key=numbers.__getitem__) if len(numbers) > 1 else max(ladders, key=len)
+    is_data = any(cell in look.header for row in look.sample for cell in row.cells if cell)
+    if len(ladder) < 2 or (is_data and len(look.header) == 2):  # An edge such as l1,l2.
+        return []
+    levels = []
+    for own in map(columns.__getitem__, ladder):
+        places = [own[end] for end in ("name", "label", "title", "", "code", "id") if end in own]
+        levels.append(Level(places[0], places[-1] if len(places) > 1 else None))
+    if len(levels) == 2 and not numbers:
+        _refuse_chains(look, levels[0].names, levels[1].names)
+    return levels
+
+
+def _refuse_chains(look: Table, upper: int, lower: int) -> None:
+    """Under headings such as category and subcategory, people also list edges of any depth."""
+    pairs = {(row.cell(upper), row.cell(lower)) for row in look.sample}
+    tops = {top for top, _ in pairs}
+    if both := sorted(name for top, name in pairs if name and name != top and name in tops):
+        raise look.ask(
+            f"{both[0]!r} stands in both columns. If that is two concepts, give "
+            f'columns={{"level": [{upper + 1}, {lower + 1}]}}. If it is one, the rows are edges.',
+            child=lower,
+            parent=upper,
+        )
 
 
 def from_levels(look: Table, columns: Columns) -> Iterator[Record]:
-    chosen = {"level": [place + 1 for place in level_places(look)], **columns}
+    levels = [] if "level" in columns else headed_levels(look)
+    chosen: Columns = {"level": [level.names + 1 for level in levels], **columns}
     table = read_table(look.source, [LEVEL, _ID, _DEFINITION], columns=chosen)
     places = table.places_of("level")
     # A taxon may lack a rank. Elsewhere, people leave out what the row above has said already.
     headings = {heading(cell) for cell in table.header}
     repeats = len(headings.intersection(_RANKS.split())) < 3
-    paths, above = [], [""] * len(places)
+    paths, coded, above = [], [], [""] * len(places)
     for number, row in enumerate(table.rows):
         names = ["" if is_missing(name := row.cell(place)) else name for place in places]
         if not any(names):
@@ -92,11 +121,22 @@ def from_levels(look: Table, columns: Columns) -> Iterator[Record]:
         first = next(at for at, name in enumerate(names) if name)
         above = above[:first] + names[first:] if repeats else names
         paths.append(tuple(filter(None, above)))
+        for depth, (_, place) in enumerate(levels, 1):
+            if place is not None and row.cell(place) and names[depth - 1]:
+                coded.append(Route(row.line, row.cell(place), tuple(filter(None, above[:depth]))))
+    # Codes that start anew on each level, or under each parent, are no ids.
+    if coded and len({(r.id, r.path) for r in coded}) == len({route.id for route in coded}):
+        lines = (row.line for row in table.rows)
+        return _records(table.source, [*coded, *map(Route, lines, repeat(""), paths)])
     return _from_table(table, paths)
 
 
 def has_paths(look: Table) -> bool:
-    """Whether many of the first rows have arrows, and not as the brackets of an IRI."""
+    """Whether a heading names paths, or many rows have arrows that are no brackets of an IRI."""
+    if "path" in look:
+        cells = [row.cell(look.places["path"]) for row in look.sample]
+        if any(mark.search(cell) for mark in _MARKS for cell in cells if "://" not in cell):
+            return True
     texts = [row.text for row in look.sample]
     with_arrow = sum(bool(_ARROW.search(text)) and "<" not in text for text in texts)
     return 4 * with_arrow > len(texts)
@@ -108,38 +148,37 @@ def from_paths(look: Table, columns: Columns) -> Iterator[Record]:
     chosen = dict(columns)
     if "path" not in look:
         width = max(len(row.cells) for row in look.sample)
-        arrows = [
-            sum(bool(_ARROW.search(row.cell(at))) for row in look.sample) for at in range(width)
-        ]
+        cells = ([row.cell(place) for row in look.sample] for place in range(width))
+        arrows = [sum(bool(_ARROW.search(cell)) for cell in own) for own in cells]
         chosen["path"] = arrows.index(max(arrows)) + 1
         if width == 2 and not look.header:
             chosen.setdefault("id", 2 if chosen["path"] == 1 else 1)
-    table = read_table(look.source, [PATH, _ID, _DEFINITION], columns=chosen)
-    texts = table.cells("path")
-    if not table.header and len(texts) > 1 and _is_heading(texts[0]):
-        table = read_table(look.source, [PATH, _ID, _DEFINITION], columns=chosen, header=True)
+    roles = [PATH, _ID, _DEFINITION]
+    first = find_table(look.source, roles, columns=chosen)
+    is_headed = any(_is_heading(row.cell(first.places["path"])) for row in first.sample[:1])
+    table = read_table(look.source, roles, columns=chosen, header=is_headed or None)
     return _from_table(table, _split(table.cells("path")))
 
 
 def _is_plain_list(look: Table) -> bool:
     """Names have commas in them, so a text is a table only if its rows are all cut alike."""
-    source = look.source
-    if source.path is None or source.head.startswith("PK\3\4") or len(look.header) > 1:
+    source, separator = look.source, look.separator
+    if source.path is None or source.head.startswith("PK\3\4"):
         return False
-    if not look.separator.strip(" "):
+    if separator in ("", " "):
         return True
-    rows = list(islice(read_rows(source, look.separator), 1000))
-    first = next((at for at, row in enumerate(rows) if _ARROW.search(row.text)), 0)
-    rows = rows[first:]
-    is_even = len({len(row.cells) for row in rows}) == 1 and len(rows[0].cells) > 1
-    # A comma in the name of the top would leave the same first cell in every row.
-    has_ids = all(len({row.cell(place) for row in rows}) == len(rows) for place in (0, 1))
-    is_prose = look.separator == "," and all(", " in line for line in source.head.splitlines()[-2:])
-    return not is_even or (is_prose and not (has_ids and len(rows) > 2))
+    if len(look.header) > 1:
+        return False
+    rows = islice(read_rows(source, separator), 1000)
+    cut = list(dropwhile(lambda row: not _ARROW.search(row.text), rows))
+    if len({len(row.cells) for row in cut}) != 1 or len(cut[0].cells) == 1:
+        return True
+    ids = {row.cells[0] for row in cut if " " not in row.cells[0]}
+    return separator == "," and len(ids) < len(cut) and not re.search(r",[^\s\d]", source.head)
 
 
 def _is_heading(text: str) -> bool:
-    return bool(PATH.named_in([text])) or heading(text) in ("category", "categories", "taxonomy")
+    return bool(PATH.named_in([text])) or heading(text) in ("category", "categories")
 
 
 def _from_lines(source: Source) -> Iterator[Record]:
