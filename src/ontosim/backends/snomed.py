@@ -84,7 +84,8 @@ def _kind(file: Source) -> str:
 def _release(files: dict[str, list[Source]]) -> Iterator[Record]:
     described = _descriptions(files["descriptions"])
     active = {row[0]: row[2] == "1" for row in _rows(files["concepts"], 5)}
-    in_hierarchy, inactive = set(), 0
+    in_hierarchy: set[str] = set()
+    inactive = 0
     for row in _rows(files["relationships"], 10):
         child, parent, kind = intern(row[4]), intern(row[5]), row[7]
         if row[2] != "1":

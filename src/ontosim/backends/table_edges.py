@@ -28,6 +28,7 @@ ROLES = [
     Role("parent", re.split(r",\s+", _PARENT)),
     Role("relation", ["relationship", "predicate", "predicate id", "edge type"], optional=True),
     Role("label", re.split(r",\s+", _LABEL), optional=True),
+    Role("parent_label", ["parent name"], optional=True),
     Role("synonyms", ["synonym", "alt labels"], optional=True),
     Role("definition", ["definition", "definitions", "description"], optional=True),
     Role("namespace", optional=True),
@@ -58,6 +59,9 @@ def from_edges(look: Table, columns: Columns, parent_first: bool | None) -> Iter
         _check_shape(table, triples)
     _check_letter_case(table, triples)
     yield from _described(table, [spelling.get(id, id) for id in children])
+    for own, label in zip(parents, table.cells("parent_label", optional=True), strict=True):
+        if label and len(own) == 1:
+            yield Concept(spelling.get(own[0], own[0]), label)
     yield from (
         Concept(id, aliases=[_curie(id)]) for id in {*spelling.values()} if id != _curie(id)
     )
@@ -65,24 +69,33 @@ def from_edges(look: Table, columns: Columns, parent_first: bool | None) -> Iter
 
 
 def _read(look: Table, columns: Columns) -> Table:
-    if "relation" not in look and "parent" not in columns and (found := _triple_columns(look)):
-        return read_table(look.source, ROLES, columns={**found, **columns})
-    if "parent" in look:
-        return read_table(look.source, ROLES, columns=columns)
-    if named := _parent_heading(look):
-        return read_table(look.source, ROLES, columns={"parent": named, **columns})
+    found: Columns = {}
+    if "relation" not in look and "parent" not in columns:
+        found = _triple_columns(look)
+    if not found and "parent" not in look:
+        if named := _parent_heading(look):
+            found = {"parent": named}
+        elif "child" not in columns:
+            _require_two_columns(look)
+    # Values have no tabs in them, so a further cell after one is a remark.
+    is_tabbed = look.separator == "\t"
+    return read_table(look.source, ROLES, columns={**found, **columns}, ragged=is_tabbed)
+
+
+def _require_two_columns(look: Table) -> None:
+    """With no heading to go by, there must be no choice. Row numbers are none."""
     if "child" in look and ("label" in look or "definition" in look):
         raise look.ask(f"no column is known to be the parent. {_NO_HIERARCHY}", **_first_two(look))
     filled = {place for row in look.sample for place, cell in enumerate(row.cells) if cell}
-    is_numbered = [row.cell(0) for row in look.sample[1:3]] in (["1", "2"], ["2", "3"], ["0", "1"])
-    if len(filled) > 2 + is_numbered and not columns.keys() - {"sheet"}:
-        levels = [place + 1 for place in sorted(filled)][:5]
+    firsts = [row.cell(0) for row in look.sample]
+    is_numbered = any(firsts == [str(n + start) for n in range(len(firsts))] for start in (0, 1))
+    if len(filled) > 2 + is_numbered:
+        levels = [place + 1 for place in sorted(filled)][:8]
         raise look.ask(
             "it is not clear what the columns are. Add a header that names child and parent. "
             f'If they are levels from the top down, give columns={{"level": {levels}}}.',
             **_first_two(look),
         )
-    return read_table(look.source, ROLES, columns=columns)
 
 
 def _first_two(look: Table) -> dict[str, int]:
@@ -95,8 +108,9 @@ def _first_two(look: Table) -> dict[str, int]:
 def _parent_heading(look: Table) -> str:
     """The parent's heading in a header that has no other known one, or is the second of two."""
     uses = Counter(cell for row in look.sample for cell in row.cells)
-    for at, row in enumerate([] if look.header else look.sample[:3]):
-        is_header = len(row.cells) > 1 and (at == 0 or ROLES[0].named_in(row.cells))
+    for at, row in enumerate(look.sample[:3]):
+        is_first = at == 0 and not look.header
+        is_header = len(row.cells) > 1 and (is_first or ROLES[0].named_in(row.cells))
         for cell in row.cells if is_header else ():
             if heading(cell) in ("parent", "parents", "parentid", "broader") and uses[cell] == 1:
                 return cell
