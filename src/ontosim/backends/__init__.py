@@ -21,6 +21,7 @@ def ontosim_backends() -> list[type[Taxonomy]]:
     )
 
     return [
+        wordnet.WordNetTaxonomy,
         table.EdgeTaxonomy,
         mappings.SssomTaxonomy,
         rdf.RdfTaxonomy,
@@ -28,7 +29,6 @@ def ontosim_backends() -> list[type[Taxonomy]]:
         obo.OboTaxonomy,
         mesh.MeshTaxonomy,
         lmf.LmfTaxonomy,
-        wordnet.WordNetTaxonomy,
         taxdump.TaxdumpTaxonomy,
         snomed.SnomedTaxonomy,
     ]

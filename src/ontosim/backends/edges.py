@@ -22,7 +22,7 @@ IS_A = ("is_a", "broader", "hypernym", "subClassOf", "rdfs:subClassOf", "P279", 
 
 # Predicates by their letters and digits, without a prefix.
 _UP = {heading(name): name for name in IS_A} | {"partof": "part_of", "p361": "part_of"}
-_UP |= dict.fromkeys("childof hasparent parent subtypeof kindof subcategoryof".split(), "is_a")
+_UP |= dict.fromkeys("childof hasparent subtypeof kindof subcategoryof".split(), "is_a")
 _DOWN = {"narrower": "broader", "hyponym": "hypernym"}
 _DOWN |= dict.fromkeys("superclassof hassubclass parentof haschild subsumes".split(), "is_a")
 _MAPPINGS = {name.lower() for name in (*MATCHES, "equivalentClass")}

@@ -66,7 +66,7 @@ class EdgeTaxonomy(Taxonomy):
 
 
 def _is_frame(source: Source) -> bool:
-    return hasattr(source.value, "columns")
+    return hasattr(type(source.value), "columns")
 
 
 def _table(source: Source, columns: Columns, parent_first: bool | None) -> Iterator[Record]:

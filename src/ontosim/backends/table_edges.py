@@ -131,10 +131,10 @@ def _triple_columns(look: Table) -> dict[str, int]:
     """Of three columns, the middle or the last one may be known by its predicates."""
     if max((len(row.cells) for row in look.sample), default=0) != 3:
         return {}
+    subjects = {row.cell(0) for row in look.sample}
     for place in (1, 2):
         cells = {row.cell(place) for row in look.sample} - {""}
-        is_coded = all(re.fullmatch(r"(?:\S+[:/])?P\d+", cell) for cell in cells) and place == 1
-        if any(map(is_hierarchical, cells)) or (cells and is_coded and len(look.sample) > 500):
+        if any(map(is_hierarchical, cells)) and cells.isdisjoint(subjects):
             return {"child": 1, "relation": place + 1, "parent": 4 - place}
     return {}
 
