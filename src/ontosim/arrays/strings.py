@@ -29,10 +29,13 @@ def is_several(value: object) -> TypeGuard[Iterable[Any]]:
 
 
 def pack(strings: Iterable[str]) -> Array:
-    """UTF-8 bytes with a NUL after each string."""
+    """UTF-8 bytes with a NUL after each string. A NUL within one becomes a space."""
     packed, rest = bytearray(), iter(strings)
-    while batch := [string.replace("\0", " ") for string in islice(rest, _BATCH)]:
-        packed += ("\0".join(batch) + "\0").encode(errors="replace")
+    while batch := list(islice(rest, _BATCH)):
+        text = "\0".join(batch)
+        if text.count("\0") >= len(batch):
+            text = "\0".join(string.replace("\0", " ") for string in batch)
+        packed += (text + "\0").encode(errors="replace")
     return np.frombuffer(packed, np.uint8)
 
 
@@ -50,14 +53,13 @@ def hashes_of(packed: Array, starts: Array) -> Array:
     parts = [np.zeros(0, np.uint64)]
     for first in range(0, len(starts) - 1, _BATCH):
         batch = starts[first : first + _BATCH + 1]
-        texts = enumerate(unpack(packed[batch[0] : batch[-1]]), first)
-        entries = [_checksum(fold(text)) << 32 | place for place, text in texts if text]
-        parts.append(np.array(entries, np.uint64))
+        # Folding a batch as one text is five times as fast, but leaves spaces around the NULs.
+        folded = fold(str(packed[batch[0] : batch[-1]].data, "utf-8")).encode()
+        texts = folded.replace(b" \0", b"\0").replace(b"\0 ", b"\0").split(b"\0")[:-1]
+        checksums = np.fromiter(map(zlib.crc32, texts), np.uint64, len(texts))
+        places = np.arange(first, first + len(texts), dtype=np.uint64)
+        parts.append((checksums << np.uint64(32) | places)[np.diff(batch) > 1])
     return np.sort(np.concatenate(parts))
-
-
-def _checksum(folded: str) -> int:
-    return zlib.crc32(folded.encode("utf-8", "replace"))
 
 
 class Strings:
@@ -90,7 +92,7 @@ class Strings:
     def find(self, text: str) -> list[int]:
         """The places, in order, of the strings that equal ``text`` once both are folded."""
         hashes, folded = self._hashes, fold(text)
-        checksum, places = _checksum(folded), []
+        checksum, places = zlib.crc32(folded.encode("utf-8", "replace")), []
         at = bisect_left(hashes, checksum << 32)
         while at < len(hashes) and hashes[at] >> 32 == checksum:
             place = hashes[at] & 0xFFFFFFFF

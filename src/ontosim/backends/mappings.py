@@ -54,7 +54,7 @@ class SssomTaxonomy(Taxonomy):
         """The surest mappings come first, so that they are the ones kept in a clash."""
         yield Header(prefixes=_curie_map(source))
         table = read_table(source, _ROLES)
-        mappings = list(map(ConceptMapping, *map(table.cells, _ENDS)))
+        mappings = list(map(ConceptMapping, *(table.cells(name, optional=True) for name in _ENDS)))
         modifiers = table.cells("predicate_modifier", optional=True)
         stated = table.numbers("confidence", optional=True)
         confidence = [1.0 if math.isnan(value) else value for value in stated]
@@ -69,10 +69,10 @@ class SssomTaxonomy(Taxonomy):
 
 def _curie_map(source: Source) -> dict[str, str]:
     """The prefixes in the YAML comment above the table."""
-    if not source.head.startswith(("#", '"#')):
+    if "curie_map" not in source.head:
         return {}
     prefixes, map_indent = {}, None
-    for line in takewhile(lambda line: line.startswith(("#", '"#')), source.lines()):
+    for line in takewhile(lambda line: "predicate_id" not in line, source.lines()):
         text = line.lstrip('"#')
         indent = len(text) - len(text.lstrip())
         # A spreadsheet pads these lines with separators, and quotes some.

@@ -6,6 +6,7 @@ Records are taken apart as they arrive, since millions of them would not fit in 
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from itertools import repeat
 
 import numpy as np
 
@@ -237,7 +238,9 @@ class _Collector:
             links.add_edges(
                 relation, number[child], parent_number[parent], retired[child], retired[parent]
             )
-        if self._mappings:
+        if self._mappings.stay_outside(slots):
+            self._mappings.count_as_outside(links)
+        else:
             index = Index(searchable(Bundle(meta, arrays | Links(len(ids)).columns().arrays)))
             arrays |= self._mappings.resolve(index, declared_by[order], self._hierarchies, links)
         linked = links.columns()
@@ -281,9 +284,9 @@ _LIST_PLACES = {
 
 
 def _is_list_of_texts(value: object) -> bool:
-    if isinstance(value, str):
-        return not value
-    return isinstance(value, Collection) and all(isinstance(text, str) for text in value)
+    if isinstance(value, (list, tuple, Collection)) and not isinstance(value, str):
+        return all(map(isinstance, value, repeat(str)))
+    return value == ""
 
 
 def _lowest_bit(bits: int) -> int:

@@ -1,7 +1,7 @@
 """Mappings between vocabularies: finding their ends, and leaving out those that clash."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Container, Iterable
 from functools import cache
 
 import numpy as np
@@ -15,6 +15,7 @@ from ontosim.taxonomy.spellings import find_id, local_id, spellings_of
 
 _TWO_WAY = ("exactMatch", "equivalentClass", "closeMatch", "relatedMatch", "sameAs", "hasDbXref")
 _NAMES = {relation_key(name): name for name in (*JOINING, *_TWO_WAY, "narrowMatch")}
+_OUTSIDE = "mappings to ids that are not loaded"
 
 
 class StatedMappings:
@@ -35,6 +36,17 @@ class StatedMappings:
         if self:
             raise alone_error(name)
 
+    def stay_outside(self, ids: Container[str]) -> bool:
+        """Whether no mapping needs looking up: a lone source spells its own ids in one way."""
+        if len(self._by_source) > 1:
+            return not self
+        return not any(m.subject in ids and m.object in ids for m in self._by_source[0][0])
+
+    def count_as_outside(self, links: Links) -> None:
+        predicates = Counter(m.predicate for mappings, _ in self._by_source for m in mappings)
+        for predicate, count in predicates.items():
+            links.loose[_relation(predicate)][_OUTSIDE] += count
+
     def resolve(
         self, index: Index, declared_by: Array, hierarchies: int, links: Links
     ) -> dict[str, Array]:
@@ -52,8 +64,7 @@ class StatedMappings:
                 if relation == "narrowMatch":
                     relation, ends = "broadMatch", ends[::-1]
                 if -1 in ends or ends[0] == ends[1]:
-                    reason = "mappings to ids that are not loaded" if -1 in ends else "self-loops"
-                    links.loose[relation][reason] += 1
+                    links.loose[relation][_OUTSIDE if -1 in ends else "self-loops"] += 1
                 else:
                     rows[relation].append((*ends, rank))
                     rank += 1
