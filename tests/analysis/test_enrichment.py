@@ -98,6 +98,14 @@ def test_several_lists_are_tested_apart_and_reduced_together(yeast, write):
     assert {group.direction for group in reduction.groups} == {""}
 
 
+def test_a_list_with_no_tested_term_still_gets_its_page(animals, tmp_path):
+    annotations = ontosim.read_annotations({"p": ["dog"], "q": ["dog"], "r": ["owl"]}, animals)
+    result = ontosim.enrich(annotations, ["p"], max_size=1)
+    assert len(result) == 0
+    ontosim.reduce(animals, result).save(tmp_path / "x.html")
+    assert "No term is significant" in (tmp_path / "x.html").read_text()
+
+
 def test_a_saved_table_reduces_like_the_result(yeast, tmp_path):
     result = ontosim.enrich(yeast, {"a": GALACTOSE, "b": STEROL})
     result.save(tmp_path / "x.tsv")
@@ -121,6 +129,7 @@ def test_a_saved_table_reduces_like_the_result(yeast, tmp_path):
         (STEROL, {"background": ["?"]}, "No item of the background"),
         (STEROL, {"min_size": 9, "max_size": 3}, "less than min_size"),
         (STEROL, {"min_size": 10**6}, "Widen"),
+        ({"ERG1": 2.5}, {}, "not scores"),
         (STEROL, {"correction": "holm"}, "Unknown correction"),
     ],
 )

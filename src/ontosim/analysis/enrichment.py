@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
+from numbers import Real
 from typing import TYPE_CHECKING, Any, overload
 from weakref import WeakKeyDictionary
 
@@ -22,6 +23,7 @@ from ontosim.io.markup import html_table
 from ontosim.io.progress import note
 from ontosim.io.source import PathLike, Source
 from ontosim.results.columns import save_columns
+from ontosim.results.groups import PAGES
 from ontosim.similarity.settings import describe
 from ontosim.taxonomy.graph import Graph
 from ontosim.taxonomy.resolver import SUGGESTED, as_list, text_of
@@ -91,7 +93,9 @@ class Enrichment(Sequence[EnrichedTerm]):
         return frame
 
     def save(self, path: PathLike) -> None:
-        """Write TSV, CSV, NPZ or Parquet. For the HTML page, save ``reduce`` of this result."""
+        """Write the table as TSV, CSV, NPZ or Parquet."""
+        if os.fspath(path).lower().endswith(PAGES):
+            raise OntosimError("The page shows groups: reduce(taxonomy, enrichment).save(path).")
         save_columns(path, self.columns(), self.settings)
 
     def __repr__(self) -> str:
@@ -263,6 +267,11 @@ def _lists(
     named: Mapping[Any, object] = {"": given}
     if isinstance(given, Mapping):
         named = given
+        if any(isinstance(own, Real) for own in given.values()):
+            raise OntosimError(
+                "enrich tests a list, not scores. Give the entities of interest as the items, and "
+                "all that were measured as the background."
+            )
     elif isinstance(given, str | os.PathLike) and Source(given).suffix == ".gmt":
         named = read_members(given, annotations)
     return {str(name): _texts(own, annotations, columns) for name, own in named.items()}

@@ -19,7 +19,7 @@ from ontosim.io.output import atomic_text, check_writable
 from ontosim.io.source import PathLike
 from ontosim.plugins.decorators import require_range
 from ontosim.results.columns import save_columns
-from ontosim.results.groups import DIRECTIONS, Group, Member
+from ontosim.results.groups import DIRECTIONS, PAGES, Group, Member
 from ontosim.results.matrix import Matrix
 from ontosim.similarity.calls import Similarity
 from ontosim.taxonomy.base import Taxonomy
@@ -30,7 +30,6 @@ if TYPE_CHECKING:
 
     from ontosim.io.tables import Columns
 
-PAGES = (".html", ".htm")
 _REGULATION = ("regulates", "positively_regulates", "negatively_regulates")
 
 
@@ -151,6 +150,8 @@ class _Finding(NamedTuple):
 
     id: str
     direction: int
+    rows: list[int]
+    """Best first."""
 
 
 def with_regulation(taxonomy: Taxonomy) -> Taxonomy:
@@ -204,44 +205,36 @@ def reduce(
             "reduce groups concepts. Give it a taxonomy, or a similarity without over()."
         )
     taxonomy = similarity.taxonomy
-    roles = {**(columns or {}), **({"p_value": p_column} if p_column else {})}
-    given = read_terms(terms, taxonomy, roles or None)
+    enrichment = terms if isinstance(terms, Enrichment) else None
+    given = _read(
+        terms, taxonomy, {**(columns or {}), **({"p_value": p_column} if p_column else {})}
+    )
     ids, unknown = _resolve(given, taxonomy)
     significant = _significant(given, ids, alpha)
-
-    def rank(row: int) -> tuple[float, float]:
-        p_values = given.rows[row].p_value, given.rows[row].raw_p_value
-        adjusted, raw = (2 if math.isnan(p) else p for p in p_values)
-        return adjusted, raw
-
-    rows: dict[_Finding, list[int]] = defaultdict(list)
-    for row in sorted(ids, key=rank):
-        rows[_Finding(ids[row], given.rows[row].direction)].append(row)
-    findings = [finding for finding, own in rows.items() if own[0] in significant]
-    findings.sort(key=lambda found: (rank(rows[found][0]), -similarity.ic[found.id], found))
+    findings = [
+        found for found in _findings(given, ids, similarity) if found.rows[0] in significant
+    ]
 
     matrix = similarity.matrix([finding.id for finding in findings])
-    kinds = [(taxonomy.namespace(id), DIRECTIONS[direction]) for id, direction in findings]
+    kinds = [(taxonomy.namespace(id), DIRECTIONS[direction]) for id, direction, _ in findings]
     codes = {kind: code for code, kind in enumerate(dict.fromkeys(kinds))}
     clustering = cluster_apart(matrix, np.array([*map(codes.get, kinds)]), k, threshold, method)
-    enrichment = terms if isinstance(terms, Enrichment) else None
     # An enrichment has no row for a term that it tested and that a list lacks.
     lacking = {} if enrichment is None else {n: 1.0 for n, own in enrichment.used.items() if own}
     sized = not all(math.isnan(row.size) for row in given.rows)
 
     def member(at: int, leader: int) -> Member:
-        id, own = findings[at].id, rows[findings[at]]
-        best = given.rows[own[0]]
-        p_values = {given.rows[row].condition: given.rows[row].p_value for row in reversed(own)}
+        id, _, rows = findings[at]
+        tests = [given.rows[row] for row in rows]
         node = taxonomy.graph.of_concept[taxonomy.resolver.require(id)]
         return Member(
             id=id,
             label=taxonomy.label(id),
-            p_value=best.p_value,
+            p_value=tests[0].p_value,
             score=float(matrix.values[at, leader]),
-            rows=tuple(row for row in own if row in significant),
-            p_values=lacking | p_values,
-            size=float(best.size if sized else taxonomy.graph.descendants[node]),
+            rows=tuple(row for row in rows if row in significant),
+            p_values=lacking | {test.condition: test.p_value for test in reversed(tests)},
+            size=float(tests[0].size if sized else taxonomy.graph.descendants[node]),
         )
 
     groups = []
@@ -251,6 +244,32 @@ def reduce(
     rest = {row: (id, taxonomy.label(id)) for row, id in ids.items() if row not in significant}
     settings = clustering.settings | {"alpha": alpha, "p_column": given.p_heading or None}
     return Reduction(groups, unknown, rest, clustering, given, settings, enrichment)
+
+
+def _read(terms: object, taxonomy: Taxonomy, columns: Columns) -> Terms:
+    """An enrichment that found nothing is a result. Any other empty input is a mistake."""
+    if isinstance(terms, Enrichment) and not terms.rows:
+        return Terms([], list(terms.columns()), "adjusted_p_value")
+    given = read_terms(terms, taxonomy, columns or None)
+    if not given.rows:
+        raise OntosimError("There is no term to reduce.")
+    return given
+
+
+def _findings(given: Terms, ids: dict[int, str], similarity: Similarity) -> list[_Finding]:
+    """Best first: by p-value, then by raw p-value, then by IC."""
+
+    def rank(row: int) -> list[float]:
+        p_values = given.rows[row].p_value, given.rows[row].raw_p_value
+        return [math.inf if math.isnan(p) else p for p in p_values]
+
+    rows: dict[tuple[str, int], list[int]] = defaultdict(list)
+    for row in sorted(ids, key=rank):
+        rows[ids[row], given.rows[row].direction].append(row)
+    findings = [_Finding(id, direction, own) for (id, direction), own in rows.items()]
+    return sorted(
+        findings, key=lambda f: (rank(f.rows[0]), -similarity.ic[f.id], f.id, f.direction)
+    )
 
 
 def _resolve(given: Terms, taxonomy: Taxonomy) -> tuple[dict[int, str], dict[int, str]]:
@@ -264,9 +283,8 @@ def _resolve(given: Terms, taxonomy: Taxonomy) -> tuple[dict[int, str], dict[int
             ids[at] = taxonomy.resolve(row.term)
         else:
             unknown[at] = taxonomy.resolver.problem(row.term, suggest=len(unknown) < SUGGESTED)
-    if not ids:
-        reason = next(iter(unknown.values()), "")
-        raise OntosimError(f"There is no term to reduce. {reason}".strip())
+    if unknown and not ids:
+        raise OntosimError(f"There is no term to reduce. {next(iter(unknown.values()))}")
     return ids, unknown
 
 

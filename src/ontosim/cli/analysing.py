@@ -31,7 +31,7 @@ from ontosim.errors import FileError, OntosimError, UnknownIdError, some, unknow
 from ontosim.io.output import check_picture, check_writable
 from ontosim.io.progress import note
 from ontosim.results.formats import MATRIX_FORMATS
-from ontosim.results.groups import KINDS
+from ontosim.results.groups import KINDS, PAGES
 from ontosim.results.matrix import Matrix
 from ontosim.similarity.calls import Similarity
 from ontosim.taxonomy.base import Taxonomy
@@ -70,8 +70,6 @@ class Reducing:
 
     def check(self, output: Output) -> Path | None:
         """Refuse outputs that cannot work. Gives the path of the page, if one is asked for."""
-        from ontosim.analysis.reduction import PAGES
-
         check_picture(self.plot)
         if self.plot is None and (self.kind or self.top):
             raise OntosimError("--kind and --top are for a figure. Name its file with --plot.")

@@ -8,20 +8,20 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
+from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from scipy.cluster import hierarchy
 
 from ontosim.arrays import Array
 from ontosim.pictures.labels import Label, wrap
-from ontosim.pictures.layout import stack
+from ontosim.pictures.layout import box_corners, stack
 from ontosim.pictures.style import INK, PALE, SLATE, canvas, group_colour, inset, method
 from ontosim.results.matrix import Matrix
 
 _NAMED_IN_TREE, _NAMED_IN_GROUPS = 120, 60
 """Up to this many rows, each has its label."""
-_PIXELS = 1500
+_PIXELS = 1200
 """More rows than this are thinned evenly. No page or screen would tell them apart."""
 _SIDE, _NAMES, _HEAD, _TREE = 280, 200, 44, 58
 
@@ -145,15 +145,18 @@ def draw_groups(
     figure, axes = canvas(width + margin, _HEAD + height + 16)
     _draw_cells(axes, matrix, order, order, Rectangle((0, _HEAD), width, height))
     across, down = width / count, height / count
+    axes.add_artist(Rectangle((width + 2, _HEAD), 6, height, facecolor=PALE))
+    squares = []
     for block in blocks:
         start, size = starts[block.number], len(block.rows)
         y = _HEAD + start * down
-        square = Rectangle((start * across, y), size * across, size * down, fill=False, color=INK)
-        axes.add_patch(square).set(linewidth=0.8 if row_names else 0.45, clip_on=False)
-        colour = PALE if block.number in unnamed else group_colour(block.number)
-        strip = Rectangle((width + 2, y), 6, size * down, facecolor=colour)
-        strip.set(edgecolor="white", linewidth=min(down / 6, 1), gid=f"group-{block.number}")
-        axes.add_patch(strip)
+        squares.append(box_corners(start * across, y, size * across, size * down))
+        if block.number not in unnamed:
+            strip = Rectangle((width + 2, y), 6, size * down, facecolor=group_colour(block.number))
+            strip.set(edgecolor="white", linewidth=min(down / 6, 1), gid=f"group-{block.number}")
+            axes.add_artist(strip)
+    outline = 0.8 if row_names else 0.45
+    axes.add_collection(PolyCollection(squares, fc="none", ec=INK, lw=outline, clip_on=False))
     x = width + 8
     if row_names:
         colours = {place[at] + 0.5: group_colour(b.number) for b in blocks for at in b.rows}

@@ -16,10 +16,11 @@ SMALLEST = 6
 _LEADING = 1.25
 _LONGEST = 400
 """More characters than this are no name, and are cut. The longest label of GO has under 300."""
+_NOT_IN_XML = dict.fromkeys((0xFFFE, 0xFFFF), "\N{REPLACEMENT CHARACTER}")
 
 
 def shown(text: str, most: int = _LONGEST) -> str:
-    text = printable(text)
+    text = printable(text).translate(_NOT_IN_XML)
     return text if len(text) <= most else text[: most - 1] + "…"
 
 

@@ -10,6 +10,10 @@ _FILLED = 0.68
 """The share of a map that its boxes cover at first."""
 
 
+def box_corners(x: float, y: float, width: float, height: float) -> list[tuple[float, float]]:
+    return [(x, y), (x + width, y), (x + width, y + height), (x, y + height)]
+
+
 def _sunflower(count: int) -> Array:
     """Points that fill the unit disc evenly, from the centre outwards."""
     turn = np.arange(count)

@@ -15,6 +15,7 @@ from matplotlib.figure import Figure
 
 from ontosim.io.markup import plain
 from ontosim.io.output import printable
+from ontosim.pictures.labels import shown
 from ontosim.pictures.style import group_colour, write
 from ontosim.results.groups import Group
 
@@ -50,14 +51,14 @@ def _drawing(kind: str, figure: Figure, groups: Sequence[Group]) -> Drawing:
         id = element.attrib.pop("id", "") if element.tag == "g" else ""
         if id in names:
             element.tag, element.attrib = "a", {"href": f"#{id}"}
-            ElementTree.SubElement(element, "title").text = printable(names[id])
+            ElementTree.SubElement(element, "title").text = shown(names[id])
     root.attrib = {"viewBox": root.attrib["viewBox"], "role": "img", "aria-label": kind}
     root.set("style", f"max-width: {1.75 * float(root.attrib['viewBox'].split()[2]):.0f}px")
     address = f"data:image/svg+xml;base64,{base64.b64encode(file.getvalue()).decode()}"
     return Drawing(Markup(ElementTree.tostring(root, "unicode")), address)
 
 
-def _shown(value: object) -> str:
+def _as_text(value: object) -> str:
     if isinstance(value, Markup):
         return value
     blank = value is None or (isinstance(value, float) and math.isnan(value))
@@ -79,7 +80,7 @@ def render(
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("ontosim.pictures", ""),
         autoescape=True,
-        finalize=_shown,
+        finalize=_as_text,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

@@ -56,7 +56,7 @@ def draw(groups: Sequence[Group], distances: Array, size_title: str, top: int = 
     for group, centre, radius in zip(shown, centres, radii, strict=True):
         disc = Circle(centre, radius, gid=f"group-{group.number}", zorder=0)
         disc.update_from(outlines[group.number])
-        axes.add_patch(disc).set_transform(axes.transData)
+        axes.add_artist(disc).set_transform(axes.transData)
     for name, (x, y), radius in zip(names, centres, radii, strict=False):
         name.draw(axes, x, y + radius + 1 + name.height / 2, "center")
     points = np.vstack([centre + own for centre, (own, _) in zip(centres, huddles, strict=True)])

@@ -8,12 +8,13 @@ from typing import NamedTuple
 import numpy as np
 import squarify
 from matplotlib.axes import Axes
-from matplotlib.collections import PatchCollection
+from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from ontosim.arrays import Array
 from ontosim.pictures.labels import SMALLEST, Label, fit, wrap
+from ontosim.pictures.layout import box_corners
 from ontosim.pictures.legends import MINUS_LOG_P, Strength, heaviest_first, panels
 from ontosim.pictures.style import SLATE, WIDTH, canvas, group_colour, tint
 from ontosim.results.groups import Group
@@ -27,9 +28,6 @@ class Box(NamedTuple):
     y: float
     width: float
     height: float
-
-    def patch(self, colour: str, border: float = 0) -> Rectangle:
-        return Rectangle(self[:2], *self[2:], facecolor=colour, edgecolor="white", lw=border)
 
     def fitted(self, text: str, largest: float, bold: bool = False) -> Label | None:
         return fit(text, self.width - 2 * _PAD, self.height - _PAD, largest, bold)
@@ -52,25 +50,25 @@ def _name(group: Group, box: Box) -> Label | None:
     return box.fitted(text, largest, bold=True) or box.fitted(text, SMALLEST)
 
 
-def _draw_group(axes: Axes, group: Group, box: Box, name: Label | None, weights: Array) -> None:
-    """The representative lies across the top, and the other terms share what is left."""
-    colour = group_colour(group.number)
-    axes.add_patch(box.patch(tint(colour, 0.55))).set_gid(f"group-{group.number}")
+def _label_group(
+    axes: Axes, group: Group, box: Box, name: Label | None, weights: Array
+) -> list[Box]:
+    """The representative lies across the top. Gives the tiles of the other terms, below it."""
     needed = name.height + 2 * _PAD if name else box.height
     head = box._replace(height=max(needed, box.height * weights[0] / weights.sum()))
     rest = box._replace(y=box.y + head.height, height=box.height - head.height)
-    if rest.height < 4:
-        head = box
-    else:
-        tiles = _divide(rest, weights[1:])
-        patches = [tile.patch(tint(colour, 0.22), 0.5) for tile in tiles]
-        axes.add_collection(PatchCollection(patches, match_original=True))
-        for member, tile in zip(group.members[1:], tiles, strict=True):
-            if label := tile.fitted(member.label, min(name.size if name else 7, 7)):
-                tile.write(axes, label)
-    axes.add_patch(box.patch("none", min(1.8, min(box[2:]) / 6)))
+    tiles = _divide(rest, weights[1:]) if rest.height >= 4 else []
     if name:
-        head.write(axes, name)
+        (head if tiles else box).write(axes, name)
+    for member, tile in zip(group.members[1:], tiles, strict=False):
+        if label := tile.fitted(member.label, min(name.size if name else 7, 7)):
+            tile.write(axes, label)
+    return tiles
+
+
+def _paint(axes: Axes, boxes: Sequence[Box], fills: Sequence[str], borders: list[float]) -> None:
+    corners = [box_corners(*box) for box in boxes]
+    axes.add_collection(PolyCollection(corners, fc=fills, ec="white", lw=borders), autolim=False)
 
 
 def _key(groups: Sequence[Group]) -> tuple[list[tuple[float, float, int, Label]], float]:
@@ -124,8 +122,17 @@ def draw(groups: Sequence[Group], top: int = 36) -> Figure:
     figure, axes = canvas(WIDTH, y + key_height + 18)
     for title, place in titles.items():
         wrap(title, np.inf, 8.5, bold=True).draw(axes, 1, place + _TITLE / 2 + 1)
+    tiles, fills = [], []
     for group in groups:
-        _draw_group(axes, group, boxes[group.number], names[group.number], weights[group.number])
+        box, colour = boxes[group.number], group_colour(group.number)
+        whole = Rectangle(box[:2], box.width, box.height, facecolor=tint(colour, 0.55))
+        axes.add_artist(whole).set_gid(f"group-{group.number}")
+        own_tiles = _label_group(axes, group, box, names[group.number], weights[group.number])
+        tiles += own_tiles
+        fills += [tint(colour, 0.22)] * len(own_tiles)
+    _paint(axes, tiles, fills, [0.5])
+    borders = [min(1.8, box.width / 6, box.height / 6) for box in boxes.values()]
+    _paint(axes, list(boxes.values()), ["none"], borders)
     for x, place, number, label in key:
         axes.text(x + 15, y + 3 + place, str(number), size=6.5, weight="bold", ha="right", va="top")
         axes.text(x + 19, y + 3 + place, "\n".join(label.lines), size=label.size, va="top")

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 DIRECTIONS = {1: "enriched", -1: "depleted", 0: ""}
+PAGES = (".html", ".htm")
 KINDS = ("treemap", "dots", "scatter", "heatmap")
 """The figures that groups can be drawn as."""
 
