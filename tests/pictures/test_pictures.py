@@ -14,6 +14,7 @@ from playwright.sync_api import sync_playwright
 
 import ontosim
 from ontosim import OntosimError, Similarity
+from ontosim.pictures.labels import wrap
 from ontosim.pictures.layout import huddle
 from ontosim.pictures.style import house_style, picture
 from ontosim.results.groups import KINDS
@@ -108,6 +109,12 @@ def test_a_clustering_names_its_clusters(yeast, count):
     clustering = ontosim.cluster(genes.matrix(list(yeast)[:count]), k=4, similarity=genes)
     texts = legible_texts(ontosim.plot(clustering))
     assert all("".join(about.split()) in texts for about in clustering.about.values())
+
+
+def test_a_long_word_breaks_at_a_hyphen_if_it_has_one():
+    lines = wrap("inositol-1,3,4-trisphosphate 6-kinase activity", 90).lines
+    assert lines == ["inositol-1,3,4-", "trisphosphate 6-kinase", "activity"]
+    assert "".join(wrap("x" * 90, 90).lines) == "x" * 90 and wrap("x" * 90, 90).width <= 90
 
 
 def test_the_dots_of_a_group_do_not_touch():

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -55,6 +57,12 @@ class Label(NamedTuple):
         return axes.text(x, y, text, size=self.size, weight=weight, ha=ha, va="center", **style)
 
 
+def _pieces(word: str, fits: Callable[[str], bool]) -> Iterator[str]:
+    """Where a long word may be broken: after a hyphen or the like, or failing that anywhere."""
+    for part in re.split(r"(?<=[-/,:_])", word):
+        yield from [part] if fits(part) else part
+
+
 def wrap(text: str, width: float, size: float = 7, bold: bool = False) -> Label:
     """Break text into lines of at most ``width`` points."""
     font = findfont(FontProperties(weight="bold" if bold else "normal"))
@@ -69,11 +77,11 @@ def wrap(text: str, width: float, size: float = 7, bold: bool = False) -> Label:
             lines[-1] += f" {word}"
             continue
         lines.append("")
-        for character in word:
-            if lines[-1] and measure(lines[-1] + character) > width:
+        for piece in _pieces(word, lambda part: measure(part) <= width):
+            if lines[-1] and measure(lines[-1] + piece) > width:
                 lines.append("")
                 cut = True
-            lines[-1] += character
+            lines[-1] += piece
     return Label(lines or [""], max(map(measure, lines), default=0), size, bold, cut)
 
 

@@ -54,7 +54,7 @@ def embed(distances: Array) -> Array:
 def pack(sizes: Array, wishes: Array, width: float) -> tuple[Array, float]:
     """The top left corners of boxes in an area of the given width, and that area's height.
 
-    In turn, each box takes the free place nearest to its wish, a point in the unit square.
+    Largest first, each box takes the free place nearest to its wish, a point in the unit square.
     """
     cells = np.ceil(sizes / _CELL).astype(int)
     columns = max(int(width / _CELL), cells[:, 0].max())
@@ -68,7 +68,8 @@ def pack(sizes: Array, wishes: Array, width: float) -> tuple[Array, float]:
 
 def _try_packing(cells: Array, wishes: Array, columns: int, rows: int) -> Array | None:
     taken, corners = np.zeros((columns, rows), bool), np.zeros_like(cells)
-    for at, ((width, height), wish) in enumerate(zip(cells, wishes, strict=True)):
+    for at in np.argsort(-cells.prod(axis=1), kind="stable"):
+        (width, height), wish = cells[at], wishes[at]
         sums = np.pad(taken.cumsum(0).cumsum(1), ((1, 0), (1, 0)))
         strips = sums[width:] - sums[:-width]
         free = np.argwhere(strips[:, height:] == strips[:, :-height])

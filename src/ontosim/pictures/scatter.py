@@ -26,14 +26,18 @@ from ontosim.pictures.style import BLUE, INK, PALETTE, SLATE, WIDTH, canvas, tin
 from ontosim.results.groups import Group
 
 _MOST_GROUPS = 250
+_NARROWEST = 0.28
+"""The smallest dot, as a share of the width of the largest."""
 
 
 def draw(groups: Sequence[Group], distances: Array, size_title: str, top: int = 32) -> Figure:
     """``distances`` are between the groups, in order of number. The ``top`` ones are named."""
     strength, shown = Strength(groups), heaviest_first(groups)[:_MOST_GROUPS]
     members = [member for group in shown for member in group.members]
-    widest = float(np.clip(280 / np.sqrt(len(members) + 3 * len(shown)), 4, 22))
-    dots = Dots([member.size for member in members], 0.28 * widest, widest)
+    sizes = [member.size for member in members]
+    crowding = (Dots(sizes, _NARROWEST, 1)(sizes) ** 2).sum() + 3 * len(shown)
+    widest = float(np.clip(200 / np.sqrt(crowding), 4, 22))
+    dots = Dots(sizes, _NARROWEST * widest, widest)
     huddles = [huddle(dots([m.size for m in group.members]) / 2 + 0.3) for group in shown]
     radii = np.array([reach + 1.5 for _, reach in huddles])
     size = 8 if len(shown) <= 20 else 7
@@ -65,7 +69,7 @@ def draw(groups: Sequence[Group], distances: Array, size_title: str, top: int = 
     axes.scatter(
         points[:, 0],
         points[:, 1],
-        dots([member.size for member in members]) ** 2,
+        dots(sizes) ** 2,
         colours.to_rgba(strengths) if strength.known else BLUE,
         edgecolors=INK,
         linewidths=0.2,
