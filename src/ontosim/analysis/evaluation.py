@@ -4,33 +4,39 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from ontosim import data
 from ontosim.analysis.agreement import Estimate, pearson, roc_auc, spearman
 from ontosim.arrays import Array
-from ontosim.backends.wordnet import NAMESPACES
 from ontosim.corpus.annotations import Annotations
 from ontosim.corpus.reading import read_annotations
 from ontosim.corpus.requests import read_pairs
-from ontosim.corpus.words import words_among
+from ontosim.corpus.terms import TermFinder
+from ontosim.corpus.words import PARTS_OF_SPEECH, part_of_speech, words_among
 from ontosim.errors import OntosimError, import_extra, some
 from ontosim.ic.computing import content_for, require_taxonomy
-from ontosim.io.headers import Column
 from ontosim.io.markup import html_table
 from ontosim.io.progress import track
 from ontosim.io.source import Source
+from ontosim.io.tables import Columns, Role
 from ontosim.plugins.decorators import require_range
 from ontosim.similarity.calls import Similarity, Strategy
-from ontosim.similarity.choosing import ConceptChooser, EntityChooser
+from ontosim.similarity.choosing import chooser_for
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.content import InformationContent
 from ontosim.taxonomy.resolver import text_of
 
+if TYPE_CHECKING:
+    import pandas
+
 MEASURES = ("resnik", "lin", "jiang_conrath", "path", "leacock_chodorow", "wu_palmer")
-_RATING = "rating, score, similarity, sim, human, human mean, gold, simlex999, label, interaction"
+_RATING_HEADINGS = (
+    "rating, human, human mean, gold, gold score, simlex999, relatedness score, similarity, "
+    "relatedness, sim, score, label, interaction"
+).split(", ")
 
 
 class Ratings(NamedTuple):
@@ -41,6 +47,11 @@ class Ratings(NamedTuple):
     right: list[str]
     values: Array
     namespaces: list[str]
+    column: str = ""
+    """The heading of the table's column that was taken as the truth."""
+
+    def __str__(self) -> str:
+        return f"{self.name}, column {self.column!r}" if self.column else self.name
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,10 +70,12 @@ class Result:
 
     @property
     def scored(self) -> int:
+        """How many pairs have both a score and a rating."""
         return len(self.scores) - len(self.unscored)
 
     @property
     def coverage(self) -> float:
+        """The share of the pairs that were scored."""
         return self.scored / len(self.scores)
 
 
@@ -93,125 +106,154 @@ class Evaluation(Sequence[Result]):
                 table |= zip(names, map(list, zip(*estimates, strict=True)), strict=True)
         return table | {name: [getattr(r, name) for r in self] for name in ("scored", "coverage")}
 
-    def to_pandas(self) -> Any:
+    def to_pandas(self) -> pandas.DataFrame:
+        """The table of ``columns``."""
         return import_extra("pandas", "pandas").DataFrame(self.columns())
 
     def __repr__(self) -> str:
         table = self.columns(brief=True)
-        return "\n".join(
-            "\t".join(map(str, row)) for row in [table, *zip(*table.values(), strict=True)]
-        )
+        lines = ["\t".join(map(str, row)) for row in [table, *zip(*table.values(), strict=True)]]
+        return "\n".join([*lines, f"against {self.ratings}"])
 
     def _repr_html_(self) -> str:
         table = self.columns(brief=True)
-        return html_table(self.ratings.name, list(table), zip(*table.values(), strict=True))
+        return html_table(str(self.ratings), list(table), zip(*table.values(), strict=True))
 
 
 def evaluate(
     taxonomy: Taxonomy,
     ratings: object = "mc30",
-    measures: Strategy | Similarity | Sequence[Strategy | Similarity] = MEASURES,
+    measures: Strategy | Similarity | Sequence[Strategy | Similarity] | None = None,
     *,
     ic: Strategy | InformationContent | Sequence[Strategy | InformationContent] = "seco",
     annotations: object = None,
     combine: Strategy | None = None,
     confidence: float = 0.95,
+    columns: Columns | None = None,
     **params: Any,
 ) -> Evaluation:
-    """Compare measures with ratings.
+    """Compare measures with ratings. A pair that a measure cannot score is counted as unscored.
 
     Args:
         taxonomy: From ``ontosim.load``.
         ratings: ``"mc30"``, a table of two ids and a rating, or such triples. The ids are words,
             concepts or entities. In a wordnet, a column ``pos`` restricts each pair's senses.
-        measures: Names, functions, or ready ``Similarity`` objects.
+        measures: Names, functions, or ready ``Similarity`` objects. By default six classic
+            measures, and on a wordnet also ``lexical``.
         ic: One or several. Each measure is scored with each.
-        annotations: The entities, if the pairs are of entities.
+        annotations: The entities, if the pairs are of entities; or ``texts(taxonomy)``.
         combine: As for ``Similarity.over``.
         confidence: Of the intervals.
+        columns: The heading or number of the column ``first``, ``second``, ``rating`` or ``pos``.
+            The result's ``ratings.column`` says which was taken as the truth.
         params: Parameters for the measures.
+
+    >>> import ontosim
+    >>> results = ontosim.evaluate(ontosim.load("wordnet"), "mc30", ["lin", "path"])
+    >>> round(results["lin"].pearson.value, 2), results["lin"].scored
+    (0.84, 30)
     """
     require_range("confidence", confidence, 0.01, 0.9999)
-    if annotations is not None and not isinstance(annotations, Annotations):
-        annotations = read_annotations(annotations, taxonomy)
+    if measures is None:
+        is_wordnet = require_taxonomy(taxonomy).resolver.is_lexicon
+        measures = (*MEASURES, "lexical") if is_wordnet else MEASURES
     similarities = list(_similarities(require_taxonomy(taxonomy), measures, ic, params))
     if not similarities:
         raise OntosimError("Name at least one measure and one IC to evaluate.")
-    rated = _read(ratings, taxonomy, annotations or similarities[0].annotations)
+    if not (annotations is None or isinstance(annotations, Annotations)):
+        annotations = read_annotations(annotations, taxonomy)
+    rated = _read(ratings, taxonomy, annotations or similarities[0].annotations, columns)
     results = [
         _judge(similarity, rated, annotations, combine, confidence)
         for similarity in track(similarities, "Evaluating", len(similarities))
     ]
+    if not any(result.scored for result in results):
+        advice = "Pairs of entities need their annotations."
+        if taxonomy.resolver.is_lexicon:
+            advice = "Adjectives and adverbs need the measure lexical, and sentences need texts."
+        raise OntosimError(
+            f"No pair of {rated.name} can be scored on {taxonomy!r}: "
+            f"{some(map(' / '.join, results[0].unscored), 3)}. {advice}"
+        )
     return Evaluation(rated, results)
 
 
 def _similarities(
-    taxonomy: Taxonomy, measures: Any, ics: Any, params: dict[str, Any]
+    taxonomy: Taxonomy, measures: object, ics: object, params: dict[str, Any]
 ) -> Iterator[Similarity]:
-    measures, ics = (x if isinstance(x, list | tuple) else [x] for x in (measures, ics))
-    contents = [content_for(taxonomy, ic) for ic in ics]
-    for measure in measures:
+    contents = [content_for(taxonomy, ic) for ic in _one_or_several(ics)]
+    for measure in _one_or_several(measures):
         if isinstance(measure, Similarity):
             yield measure
         else:
             yield from (Similarity(taxonomy, measure, ic=ic, **params) for ic in contents)
 
 
-def _read(given: Any, taxonomy: Taxonomy, annotations: Annotations | None) -> Ratings:
+def _one_or_several(given: object) -> Sequence[Any]:
+    return given if isinstance(given, list | tuple) else [given]
+
+
+def _read(
+    given: object, taxonomy: Taxonomy, entities: Annotations | None, columns: Columns | None
+) -> Ratings:
     source = Source(data.RATINGS.get(given.lower(), given) if isinstance(given, str) else given)
-    if source.path is None:
-        try:
-            rows = given.itertuples(index=False) if hasattr(given, "itertuples") else given
-            triples = [(text_of(a), text_of(b), float(rating)) for a, b, rating, *_ in rows]
-            left, right, values = map(list, zip(*triples, strict=True))
-        except (TypeError, ValueError) as error:
-            raise OntosimError(
-                "Ratings must be a file, or triples of two ids and a number."
-            ) from error
-        return Ratings("ratings", left, right, np.array(values), [""] * len(left))
-    chooser = EntityChooser(annotations) if annotations else ConceptChooser(taxonomy.within(None))
+    if source.path is None and not (columns or hasattr(given, "columns")):
+        return _from_triples(given)
+    whole = taxonomy.within(None)
+    chooser, by_id = chooser_for(whole, entities), (entities or TermFinder(whole)).meaning
     table = read_pairs(
         source,
-        chooser.knows,
-        Column("rating", _RATING.split(", "), numeric=True),
-        Column("pos", ["pos", "part of speech"], optional=True),
+        lambda cell: by_id(cell) or chooser.knows(cell),
+        Role("rating", _RATING_HEADINGS, numeric=True),
+        Role("pos", ["part of speech"], optional=True),
+        columns=columns,
     )
-    known = taxonomy.within(None).namespaces
-    parts = [NAMESPACES.get(pos.lower(), pos.lower()) for pos in table.cells("pos", optional=True)]
+    parts = [
+        PARTS_OF_SPEECH.get(part_of_speech(tag) or tag.lower(), tag.lower())
+        for tag in table.cells("pos", optional=True)
+    ]
     return Ratings(
         source.short_name,
-        table.cells("first id"),
-        table.cells("second id"),
+        table.cells("first"),
+        table.cells("second"),
         np.array(table.numbers("rating", optional=True)),
-        [part if part in known else "" for part in parts],
+        [part if part in whole.namespaces else "" for part in parts],
+        table.names[table.places["rating"]],
     )
+
+
+def _from_triples(rows: Any) -> Ratings:
+    try:
+        triples = [(text_of(a), text_of(b), float(rating)) for a, b, rating, *_ in rows]
+        left, right, values = map(list, zip(*triples, strict=True))
+    except (TypeError, ValueError) as error:
+        raise OntosimError(
+            "Ratings must be a table, or triples of two ids and a number."
+        ) from error
+    return Ratings("ratings", left, right, np.array(values), [""] * len(left))
 
 
 def _judge(
-    similarity: Similarity, rated: Ratings, annotations: Any, combine: Any, confidence: float
+    similarity: Similarity,
+    rated: Ratings,
+    annotations: Annotations | None,
+    combine: Strategy | None,
+    confidence: float,
 ) -> Result:
-    scores, taxonomy = np.full(len(rated.left), np.nan), similarity.taxonomy
-    settings = similarity.settings
-    for namespace in sorted({*rated.namespaces} & {"", *taxonomy.namespaces}):
+    if similarity.annotations is None:
+        entities = annotations or words_among(similarity.taxonomy, rated.left + rated.right)
+        similarity = similarity.over(entities, combine) if entities else similarity
+    scores = np.full(len(rated.left), np.nan)
+    for namespace in sorted({*rated.namespaces} & {"", *similarity.taxonomy.namespaces}):
         places = [at for at, own in enumerate(rated.namespaces) if own == namespace]
         left, right = ([side[at] for at in places] for side in (rated.left, rated.right))
-        chosen = similarity.within(namespace) if namespace else similarity
-        if chosen.annotations is None:
-            entities = annotations or words_among(chosen.taxonomy, left + right)
-            chosen = chosen.over(entities, combine) if entities else chosen
-        scores[places] = chosen.pairs(left, right, missing="nan")
-        settings = chosen.settings | {"namespaces": settings["namespaces"]}
+        narrowed = similarity.within(namespace) if namespace else similarity
+        scores[places] = narrowed.pairs(left, right, missing="nan")
     good = np.isfinite(scores) & np.isfinite(rated.values)
     unscored = tuple((rated.left[at], rated.right[at]) for at in np.flatnonzero(~good))
-    if not good.any():
-        raise OntosimError(
-            f"No pair of {rated.name} can be scored on {taxonomy!r}: "
-            f"{some(map('-'.join, unscored), 3)}. Pairs of entities need their annotations."
-        )
     x, y, auc = scores[good], rated.values[good], None
     if len(levels := np.unique(rated.values[np.isfinite(rated.values)])) == 2:
         auc = roc_auc(-x if similarity.measure.distance else x, y == levels[1], confidence)
     estimates = pearson(x, y, confidence), spearman(x, y, confidence), auc
-    return Result(
-        similarity.measure.name, similarity.ic.provider, *estimates, scores, unscored, settings
-    )
+    names = similarity.measure.name, similarity.ic.provider
+    return Result(*names, *estimates, scores, unscored, similarity.settings)

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 
 from ontosim.arrays.strings import fold
 from ontosim.backends.syntax import scan_xml
-from ontosim.backends.wordnet import NAMESPACES, WordNetTaxonomy
+from ontosim.backends.wordnet import WordNetTaxonomy
+from ontosim.corpus.words import PARTS_OF_SPEECH
 from ontosim.io.source import Source
 from ontosim.taxonomy.records import Concept, Edge, Header, Inflection, Record, Sense
 
@@ -89,7 +90,7 @@ class _Lexicon:
         elif name == "Lemma":
             entry.word, entry.pos = attributes["writtenForm"], attributes["partOfSpeech"]
         elif name == "Form":
-            namespace = NAMESPACES.get(entry.pos, entry.pos)
+            namespace = PARTS_OF_SPEECH.get(entry.pos, entry.pos)
             self.others.append(Inflection(attributes["writtenForm"], entry.word, namespace))
         elif name == "Sense":
             self._owner = attributes["id"]
@@ -130,7 +131,7 @@ class _Lexicon:
             yield Concept(
                 names[id],
                 label,
-                NAMESPACES.get(pos[id], pos[id]),
+                PARTS_OF_SPEECH.get(pos[id], pos[id]),
                 synonyms=others,
                 definition="; ".join(synset.texts["Definition"]),
                 aliases=[

@@ -8,15 +8,15 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from ontosim.arrays.strings import Strings, fold
+from ontosim.arrays.strings import fold
 from ontosim.backends.conventions import is_instance
 from ontosim.backends.wordnet_files import PARTS, holds_wordnet, open_reader
+from ontosim.corpus.stop_words import is_english
+from ontosim.corpus.words import PARTS_OF_SPEECH
 from ontosim.errors import FileError, OntosimError
 from ontosim.io.source import Source
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.records import Concept, Edge, Header, Inflection, Record, Sense
-
-NAMESPACES = {"n": "noun", "v": "verb", "a": "adjective", "s": "adjective", "r": "adverb"}
 
 # Hyponyms are left out: NLTK's edition has some that no hypernym matches.
 _SYNSET_RELATIONS = {
@@ -42,10 +42,16 @@ _LEMMA_RELATIONS = {
     "also_see": "also_sees",
 }
 _ENDINGS = {
-    "noun": "s> ses>s ves>f xes>x zes>z ches>ch shes>sh men>man ies>y",
-    "verb": "s> ies>y es>e es> ed>e ed> ing>e ing>",
-    "adjective": "er> est> er>e est>e",
+    namespace: [tuple(rule.split(">")) for rule in rules.split()]
+    for namespace, rules in {
+        "noun": "s> ses>s ves>f xes>x zes>z ches>ch shes>sh men>man ies>y",
+        "verb": "s> ies>y es>e es> ed>e ed> ing>e ing>",
+        "adjective": "er> est> er>e est>e",
+    }.items()
 }
+_ANY_ENDING = tuple({old for rules in _ENDINGS.values() for old, _ in rules})
+_BETWEEN_WORDS = re.compile("([ -])")
+_LONGEST_PHRASE = 10
 
 
 class WordNetTaxonomy(Taxonomy):
@@ -85,19 +91,44 @@ class WordNetTaxonomy(Taxonomy):
             ids = [s.concept for s in senses if s.concept.split(".")[-2] in parts]
             yield from ids[int(match[3]) - 1 :][:1]
 
-    @cached_property
-    def _irregular(self) -> list[Strings]:
-        return [self.index.strings(column) for column in ("forms", "form_words", "form_namespaces")]
-
     def base_forms(self, word: str, namespace: str) -> list[str]:
+        """What a word or phrase may be a form of. One that is not listed may also be respelt."""
+        if not _BETWEEN_WORDS.search(word):
+            return self._uninflected(word, namespace)
+        forms = self._phrase_bases(word, namespace)
+        if not self._is_listed(word):
+            spaced = word.replace("-", " ")
+            for spelling in (spaced, spaced.replace(" ", "-"), word.replace("-", "")):
+                forms += [spelling, *self._phrase_bases(spelling, namespace)]
+        return list(dict.fromkeys(forms))
+
+    def _is_listed(self, phrase: str) -> bool:
+        """Whether the phrase, or one that it is a form of, has a sense in this spelling."""
+        find = self.resolver.sense_table().words.find
+        bases = (base for part in ("noun", "verb") for base in self._phrase_bases(phrase, part))
+        return bool(find(phrase)) or any(map(find, bases))
+
+    def _uninflected(self, word: str, namespace: str) -> list[str]:
         """WordNet's own rules: the list of irregular forms, or else a change of ending."""
-        forms, words, spaces = self._irregular
-        if listed := [words[row] for row in forms.find(word) if spaces[row] == namespace]:
-            return listed
+        if (listed := self.resolver.irregular(word, namespace)) or not self._is_english:
+            return list(listed)
         if namespace == "noun" and (len(word) <= 2 or word.endswith("ss")):
             return []
-        rules = (rule.split(">") for rule in _ENDINGS.get(namespace, "").split())
+        rules = _ENDINGS.get(namespace, ()) if word.endswith(_ANY_ENDING) else ()
         return [word.removesuffix(old) + new for old, new in rules if word.endswith(old)]
+
+    def _phrase_bases(self, phrase: str, namespace: str) -> list[str]:
+        """A verb may also inflect its first word (gave up), and a noun any (attorneys general)."""
+        parts = _BETWEEN_WORDS.split(phrase, maxsplit=_LONGEST_PHRASE)
+        return self._uninflected(phrase, namespace) + [
+            "".join([*parts[:place], form, *parts[place + 1 :]])
+            for place in {"verb": [0], "noun": range(0, len(parts), 2)}.get(namespace, ())
+            for form in self._uninflected(parts[place], namespace)
+        ]
+
+    @cached_property
+    def _is_english(self) -> bool:
+        return is_english(self)
 
 
 def _fields(reader: Any, name: str) -> list[list[str]]:
@@ -115,7 +146,7 @@ def _records(reader: Any) -> Iterator[Record]:
         yield Concept(
             id,
             label,
-            NAMESPACES[synset.pos()],
+            PARTS_OF_SPEECH[synset.pos()],
             synonyms=others,
             definition=synset.definition(),
             aliases=[offset],

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import os
+import re
 import sys
 import warnings
 import zipfile
@@ -11,6 +12,7 @@ import zlib
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from ontosim.backends.folders import holds
 from ontosim.errors import FileError
 from ontosim.io.source import Source, check_unpacked
 
@@ -60,7 +62,7 @@ def find_nltk_corpus(name: str) -> Path:
 def holds_wordnet(source: Source) -> bool:
     if source.path is not None and not source.is_file:
         return (source.path / "data.noun").exists()
-    return source.head.startswith("PK\3\4")
+    return source.head.startswith("PK\3\4") and holds(source, re.compile(r"(data|index)\.noun"))
 
 
 def _contents(source: Source) -> dict[str, bytes]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ontosim.arrays import Array
-from ontosim.errors import OntosimError, unknown_name
+from ontosim.errors import OntosimError
 from ontosim.taxonomy.base import Taxonomy
 
 if TYPE_CHECKING:
@@ -39,14 +39,12 @@ class Walk:
     def __init__(self, taxonomy: Taxonomy, weights: Mapping[str, float] | None = None) -> None:
         from scipy.sparse import csr_array
 
-        index, count = taxonomy.index, len(taxonomy.index.ids)
-        weight = _by_relation(taxonomy, weights)[index.arrays["link_relation"]]
-        taken = weight > 0
-        one, other = index.links.owners[taken], index.links.items[taken].astype(np.int64)
+        whole = taxonomy.within(None)
+        count, (one, other, weight) = len(whole), _links(whole, weights)
         starts, ends = np.concatenate([one, other]), np.concatenate([other, one])
         links, place = np.unique(starts * count + ends, return_inverse=True)
         heaviest = np.zeros(len(links), np.float32)
-        np.maximum.at(heaviest, place, np.tile(weight[taken], 2))
+        np.maximum.at(heaviest, place, np.tile(weight, 2))
         starts, ends = np.divmod(links, count)
         totals = np.bincount(starts, heaviest, count).astype(np.float32)
 
@@ -80,14 +78,27 @@ class Walk:
             total = total + here * np.float32(decay**step)
         return total
 
+    def route(self, start: int, end: int, *, floor: float = 1e-7) -> list[int]:
+        """The concepts on the likeliest walk between two, or none if its chance is below this."""
+        from scipy.sparse.csgraph import dijkstra
 
-def _by_relation(taxonomy: Taxonomy, weights: Mapping[str, float] | None) -> Array:
-    relations = taxonomy.all_relations
-    if weights is None:
-        return np.ones(len(relations), np.float32)
-    for relation, weight in weights.items():
-        if relation not in relations:
-            raise unknown_name("relation", relation, relations, f" in {taxonomy.title}")
+        costs = self._step.astype(float)
+        costs.data = 1e-6 - np.log(costs.data)  # SciPy takes a cost of 0 for no link.
+        _, before = dijkstra(costs, indices=start, return_predecessors=True, limit=-np.log(floor))
+        route = [end]
+        while route[-1] != start and route[-1] >= 0:
+            route.append(int(before[route[-1]]))
+        return route[::-1] if route[-1] == start else []
+
+
+def _links(taxonomy: Taxonomy, weights: Mapping[str, float] | None) -> tuple[Array, ...]:
+    """The two ends and the weight of every link that can be taken."""
+    parts = [(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0, np.float32))]
+    chosen = dict.fromkeys(taxonomy.all_relations, 1.0) if weights is None else weights
+    for relation, weight in chosen.items():
         if not 0 <= weight < np.inf:
             raise OntosimError(f"The weight of {relation} must be at least 0, not {weight}.")
-    return np.array([weights.get(relation, 0) for relation in relations], np.float32)
+        one, other = taxonomy.links(relation)
+        if weight:
+            parts.append((one, other, np.full(len(one), weight, np.float32)))
+    return tuple(map(np.concatenate, zip(*parts, strict=True)))

@@ -1,0 +1,132 @@
+"""Measures that compare two sets of concepts as wholes, with no best matches."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, TypeVar
+
+import numpy as np
+
+from ontosim.arrays import Array
+from ontosim.arrays.ragged import slices_by_cost
+from ontosim.engine.concepts import Concepts, Context
+from ontosim.engine.scorer import Items, Scan, Scorer, as_block
+from ontosim.engine.sets import Sets
+from ontosim.engine.workers import Workers
+from ontosim.errors import PluginError
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+T = TypeVar("T")
+_BLOCK_CONCEPTS = 2**15
+"""The most concepts on one side of a block, unless one set has more."""
+_BLOCK_SIDE = 2048
+
+
+@dataclass(frozen=True, eq=False)
+class Blends(Sets):
+    """Sets in which some concepts count for more than others, as a word's commonest senses do."""
+
+    shares: Array = field(kw_only=True)
+    """A positive number for each item of ``members``."""
+
+    @classmethod
+    def of(cls, sets: Sets) -> Blends:
+        """Any other sets take their given weights as shares, or else equal ones."""
+        if isinstance(sets, Blends):
+            return sets
+        shares = np.ones(len(sets.members.items))
+        for row, given in enumerate(sets.weights or ()):
+            if given:
+                own = slice(*sets.members.bounds[row : row + 2])
+                shares[own] = [given[concept] for concept in sets.members[row].tolist()]
+        return cls(sets.nodes, sets.members, shares=shares)
+
+    def take(self, rows: Array) -> Blends:
+        shares = self.shares[self.members.positions(rows)]
+        return Blends(self.nodes, self.members.take(rows), shares=shares)
+
+
+class WholeSets:
+    """A block of pairs of sets, for the formula that a measure declares as ``of_sets``.
+
+    The formula returns a score for each row of ``a`` and the same row of ``b``; or if ``crossed``,
+    a matrix of each row of ``a`` against every row of ``b``.
+    """
+
+    def __init__(self, context: Context, left: Sets, right: Sets, crossed: bool) -> None:
+        self.a: csr_array = _shares(context, left)
+        """A row for each set, and a column for each concept of the source: its share in the set."""
+        self.b: csr_array = self.a if right is left else _shares(context, right)
+        self.crossed, self._context = crossed, context
+        self.shape = (len(left), len(right)) if crossed else (len(left),)
+
+    def cached(self, compute: Callable[..., T], *arguments: object) -> T:
+        """``compute(taxonomy, *arguments)``, run once for a ``Similarity``."""
+        return Concepts(self._context, slice(0)).cached(compute, *arguments)
+
+
+def _shares(context: Context, sets: Sets) -> csr_array:
+    return sets.members.sparse(Blends.of(sets).shares, len(context.taxonomy.resolver.inside))
+
+
+class WholeSetScorer(Scorer):
+    """Runs a measure's ``of_sets`` over blocks of bounded size."""
+
+    def usable(self, items: Sets) -> Array:
+        return items.members.sizes > 0
+
+    def _score(self, left: Sets, right: Sets, crossed: bool) -> Array:
+        measure, block = self.formula.measure, WholeSets(self.formula.context, left, right, crossed)
+        assert measure.of_sets is not None
+        scores = as_block(
+            measure.of_sets(block, **self.formula.params), block.shape, self.dtype, measure
+        )
+        low, high = measure.range
+        if not low <= scores.min() <= scores.max() <= high:
+            raise PluginError(
+                f"The measure {measure.name} gives {scores.min()} to {scores.max()} for whole "
+                f"sets, but declares the range {low} to {high}."
+            )
+        return scores
+
+    def _pairs(self, left: Sets, right: Sets, workers: Workers) -> Array:
+        def score(rows: slice) -> Array:
+            scores = self._score(part(left, rows), part(right, rows), crossed=False)
+            workers.advance(len(scores))
+            return scores
+
+        sizes = np.maximum(left.members.sizes, right.members.sizes)
+        return np.concatenate(workers.run(score, _cuts(sizes)))
+
+    def _scan(self, rows: Sets, columns: Sets, scan: Scan) -> None:
+        def score(down: slice, across: slice) -> Array:
+            left = part(rows, down)
+            right = left if rows is columns and down == across else part(columns, across)
+            return self._score(left, right, crossed=True)
+
+        scan_blocks(scan, _cuts(rows.members.sizes), _cuts(columns.members.sizes), score)
+
+
+def _cuts(sizes: Array) -> list[slice]:
+    return slices_by_cost(sizes.clip(_BLOCK_CONCEPTS // _BLOCK_SIDE), _BLOCK_CONCEPTS)
+
+
+def part(items: Items, rows: slice) -> Items:
+    """Some consecutive items."""
+    return items if rows == slice(0, len(items)) else items.take(np.arange(rows.start, rows.stop))
+
+
+def scan_blocks(
+    scan: Scan, downs: list[slice], acrosses: list[slice], score: Callable[[slice, slice], Array]
+) -> None:
+    """Score and visit each block of a matrix that the scan wants."""
+    blocks = [
+        (down, across)
+        for down in downs
+        for across in acrosses
+        if (not scan.half or across.start < down.stop) and scan.wanted(down, across)
+    ]
+    scan.workers.run(lambda block: scan.visit(*block, score(*block)), blocks)
