@@ -30,11 +30,14 @@ from .corpus.counts import read_counts as read_counts
 from .corpus.groups import read_groups as read_groups
 from .corpus.reading import read_annotations as read_annotations
 from .corpus.report import Report as Report
+from .corpus.stop_words import STOP_WORDS as STOP_WORDS
+from .corpus.texts import texts as texts
 from .corpus.words import words as words
 from .engine.concepts import Concepts as Concepts
 from .engine.pairs import Pairs as Pairs
 from .engine.sets import SetPair as SetPair
 from .engine.sets import SetPairs as SetPairs
+from .engine.whole_sets import WholeSets as WholeSets
 from .errors import FileError as FileError
 from .errors import LimitError as LimitError
 from .errors import OntosimError as OntosimError

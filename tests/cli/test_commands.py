@@ -39,9 +39,11 @@ def test_compare(run, go):
 
 
 def test_words_name_their_best_senses(run):
-    (result,) = json.loads(run("compare", "wordnet", "coast", "shore", "--json")[1])["results"]
+    (result,) = json.loads(run("compare", "wordnet", "coast", "shore", "-m", "lin", "--json")[1])[
+        "results"
+    ]
     assert (result["left_sense"], result["right_sense"]) == ("seashore.n.01", "shore.n.01")
-    assert rows(run("compare", "wordnet", "seashore.n.01", "shore")[1])[1][-1] == repr(
+    assert rows(run("compare", "wordnet", "seashore.n.01", "shore", "-m", "lin")[1])[1][-1] == repr(
         result["score"]
     )
     assert (

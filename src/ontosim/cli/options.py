@@ -62,6 +62,9 @@ class Loading:
     namespace: Annotated[
         Texts, Option("--namespace", "-n", help="Only this namespace, such as BP or noun.")
     ] = None
+    pos: Annotated[
+        Texts, Option(heading=_WORDS, help="Only this part of speech: n, v, a or r.")
+    ] = None
     relations: Annotated[
         Texts, Option(help="The relations to follow, such as is_a,part_of; or all.")
     ] = None
@@ -97,7 +100,7 @@ class Loading:
             [self.source, *self.also] if self.also else self.source,
             format=self.format,
             relations=listed(self.relations) or None,
-            namespace=listed(self.namespace) or None,
+            namespace=listed([*(self.namespace or ()), *(self.pos or ())]) or None,
             cache=self.cache,
             **options,
         )
@@ -141,6 +144,16 @@ class Corpus:
     split: Annotated[
         bool, Option(heading=_WORDS, help="Share a word's count in --text among its senses.")
     ] = True
+    texts: Annotated[bool, Option("--texts", heading=_WORDS, help="The items are sentences.")] = (
+        False
+    )
+    stop_words: Annotated[
+        str | None,
+        Option(
+            heading=_WORDS,
+            help="A file of words to skip in --texts and --text, or none.  [default: english]",
+        ),
+    ] = None
     ic_table: Annotated[
         str | None, Option(heading=_IC, help="For table IC: concepts and values.")
     ] = None
@@ -151,6 +164,15 @@ class Corpus:
     @property
     def names_ic(self) -> bool:
         return bool(self.counts or self.text or self.ic_table or self.ic_param)
+
+    @property
+    def skipped(self) -> str | bool:
+        """The argument ``stop_words``."""
+        return False if self.stop_words == "none" else self.stop_words or True
+
+    def entities(self, taxonomy: Taxonomy, annotations: Annotations | None) -> Annotations | None:
+        """What to compare. With --texts, annotations serve only to count the IC."""
+        return ontosim.texts(taxonomy, stop_words=self.skipped) if self.texts else annotations
 
     def read(self, taxonomy: Taxonomy, columns: ColumnChoices) -> Annotations | None:
         chosen = {name: value for name in _READING if (value := getattr(self, name))}
@@ -181,7 +203,9 @@ class Corpus:
             named = columns.of("counts", self.counts)
             inputs["corpus"] = ontosim.read_counts(self.counts, taxonomy, columns=named)
         elif self.text:
-            inputs["corpus"] = ontosim.count_words(self.text, taxonomy, split=self.split)
+            inputs["corpus"] = ontosim.count_words(
+                self.text, taxonomy, split=self.split, stop_words=self.skipped
+            )
         implied = "table" if self.ic_table else "corpus" if self.counts or self.text else "seco"
         strategies = [registry.strategy(ICProvider, name) for name in providers or [implied]]
         for name, given in (("corpus", self.counts or self.text), ("values", self.ic_table)):
@@ -243,6 +267,7 @@ class Scoring:
 
     def similarity(self, loading: Loading, corpus: Corpus, missing: str = "raise") -> Similarity:
         similarity, annotations = self.of_concepts(loading, corpus)
+        annotations = corpus.entities(similarity.taxonomy, annotations)
         if annotations is None:
             if self.groups:
                 raise OntosimError("--groups needs --annotations.")

@@ -11,6 +11,7 @@ import ontosim
 from ontosim.cli.options import Bulk, Corpus, Loading, Missing, Picture, Scoring, Threads
 from ontosim.cli.output import Output, show
 from ontosim.cli.parsing import Argument, Option
+from ontosim.corpus.texts import Texts, read_texts
 from ontosim.corpus.words import Words
 from ontosim.errors import OntosimError, some
 from ontosim.io.output import check_picture
@@ -60,6 +61,7 @@ def compare(
     """Score one pair of concepts, words or entities."""
     output.check()
     similarity = scoring.for_texts(scoring.similarity(loading, corpus), [a, b])
+    similarity(a, b)  # One pair with no score is an error, where a list has NaN.
     columns = _pair_columns(similarity, [a], [b], 1, "raise")
     if output.for_people and similarity.annotations is None:
         for side, item in (("left", a), ("right", b)):
@@ -113,6 +115,8 @@ def listed_items(
 def _read_list(loading: Loading, similarity: Similarity, file: str) -> list[str]:
     from ontosim.corpus.requests import read_ids
 
+    if isinstance(similarity.annotations, Texts):
+        return read_texts(file, loading.columns.of("list", file))
     return read_ids(file, _meaning(similarity), columns=loading.columns.of("list", file))
 
 
@@ -174,12 +178,12 @@ def nearest(
 ) -> None:
     """List the best matches of a query, such as the diseases most like a patient."""
     output.check()
-    if len(query) > 1 and corpus.annotations is None:
+    similarity = scoring.for_texts(scoring.similarity(loading, corpus, missing), query)
+    if len(query) > 1 and similarity.annotations is None:
         raise OntosimError(
             "A query of several concepts needs --annotations to search among. "
             "Put quotation marks around a label with spaces."
         )
-    similarity = scoring.for_texts(scoring.similarity(loading, corpus, missing), query)
     asked = query[0] if len(query) == 1 else query
     among = None if candidates is None else _read_list(loading, similarity, candidates)
     matches: list[Any]
@@ -245,17 +249,20 @@ def explain(
     why = similarity.explain(a, b)
     by_best_senses = plain.annotations is None and similarity.settings.get("combine") == "max"
     if by_best_senses and isinstance(why, SetExplanation) and why.best:
-        why = plain.explain(why.best.term.id, why.best.match.id)
+        senses = Similarity(
+            plain.taxonomy, similarity.measure.function, ic=plain.ic, **plain.params
+        )
+        why = senses.explain(why.best.term.id, why.best.match.id)
     if output.as_json:
         output.document(why.to_dict())
     elif not isinstance(why, SetExplanation):
         output.facts(why.facts(), why.settings)
     elif output.for_people:
         show([], why.facts().items())
-        show(why.HEADER, why.rows())
+        show(why.header, why.rows())
     else:
         rows = [("both", why.a, why.b, why.score, ""), *why.rows()]
-        output.table(dict(zip(why.HEADER, zip(*rows, strict=True), strict=True)), why.settings)
+        output.table(dict(zip(why.header, zip(*rows, strict=True), strict=True)), why.settings)
     if plot:
         ontosim.plot(why, plot)
 

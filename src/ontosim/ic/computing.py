@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
+from ontosim.corpus.counts import is_nltk_ic, read_counts
 from ontosim.engine.strategies import ICProvider
 from ontosim.errors import OntosimError, PluginError
 from ontosim.ic.supplied import table
@@ -69,6 +70,8 @@ def information_content(
 
 def content_for(taxonomy: Taxonomy, ic: object) -> InformationContent:
     """The IC that an ``ic=`` argument stands for."""
+    if is_nltk_ic(ic):
+        return information_content(taxonomy, "corpus", corpus=read_counts(ic, taxonomy))
     if not isinstance(ic, InformationContent):
         return information_content(taxonomy, ic)  # type: ignore[arg-type]
     taxonomy.require_same_source(ic.taxonomy, "information content")

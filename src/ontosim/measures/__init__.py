@@ -1,9 +1,21 @@
 """The built-in measures, one family to a file."""
 
-from ontosim.measures import disjunctive, embedding, items, node_based, overlap, paths, tcss, wang
+from ontosim.measures import (
+    disjunctive,
+    embedding,
+    items,
+    lexical,
+    node_based,
+    overlap,
+    paths,
+    tcss,
+    wang,
+)
 from ontosim.plugins.decorators import declared_in, hookimpl
 
 
 @hookimpl
 def ontosim_measures() -> list[object]:
-    return declared_in(node_based, paths, wang, overlap, disjunctive, tcss, items, embedding)
+    return declared_in(
+        node_based, paths, wang, overlap, disjunctive, tcss, items, embedding, lexical
+    )

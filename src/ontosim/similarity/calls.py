@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from ontosim.arrays import Array
-from ontosim.arrays.strings import is_several
 from ontosim.bulk.jobs import threads_for
 from ontosim.corpus.annotations import Annotations
 from ontosim.corpus.reading import read_annotations
@@ -22,7 +21,6 @@ from ontosim.engine.concepts import Context
 from ontosim.engine.memo import Memo, lazy
 from ontosim.engine.pairs import Pairs
 from ontosim.engine.scorer import ConceptScorer, Formula, Scorer
-from ontosim.engine.set_scorer import SetScorer
 from ontosim.engine.strategies import Combiner, Measure
 from ontosim.errors import OntosimError, UnknownIdError, some, unknown_name
 from ontosim.ic.computing import content_for, require_taxonomy
@@ -33,9 +31,10 @@ from ontosim.results.edges import Edges, Match
 from ontosim.results.explanation import Explanation, SetExplanation
 from ontosim.results.matrix import Matrix
 from ontosim.similarity.choosing import Chooser, Selection, chooser_for
-from ontosim.similarity.explaining import Explainer
+from ontosim.similarity.explaining import Explainer, require_hierarchy
 from ontosim.similarity.one_pair import one_pair
 from ontosim.similarity.settings import describe, ic_settings, measure_settings
+from ontosim.similarity.word_scoring import scorer_of_sets
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.content import InformationContent
 from ontosim.taxonomy.resolver import as_list, keep_missing
@@ -212,7 +211,7 @@ class Similarity:
             formula = Formula(context, measure, self._params)
             if self.combiner is None:
                 return ConceptScorer(formula)
-            return SetScorer(formula, self.combiner, self._combiner_params)
+            return scorer_of_sets(formula, self.combiner, self._combiner_params)
 
         return self._made.get(chosen, make)
 
@@ -221,7 +220,10 @@ class Similarity:
         score = self._one_pair(a, b)
         if score == score:
             return score
-        return float(self.pairs([a], [b], workers=1)[0])
+        score = float(self.pairs([a], [b], workers=1)[0])
+        if math.isnan(score):
+            require_hierarchy(self.scorer(), self.chooser.select([a, b], "raise"))
+        return score
 
     @lazy
     def _one_pair(self) -> Callable[[object, object], float]:
@@ -282,7 +284,7 @@ class Similarity:
             raise OntosimError("best_pairs compares sets of concepts. Call over() first.")
         first, second = self._aligned(left, right, missing)
         id = self.taxonomy.resolver.id
-        found = Explainer(self.scorer().formula).best_pairs(first, second)
+        found = Explainer(self.scorer()).best_pairs(first, second)
         one, other = ([id(n) if n >= 0 else "" for n in side.tolist()] for side in found)
         return one, other
 
@@ -391,9 +393,8 @@ class Similarity:
         """
         from ontosim.bulk.nearest import find_nearest
 
-        seeds = list(query) if is_several(query) and self.combiner else []
-        if seeds and not isinstance(query, Mapping):
-            query = seeds = self.scorable(seeds) if missing == "drop" else seeds
+        if missing == "drop" and self.combiner and isinstance(query, list | set | frozenset):
+            query = self.scorable(query)
         chosen = self.chooser.select([query], "raise")
         found = find_nearest(
             self.scorer(),
@@ -401,7 +402,7 @@ class Similarity:
             self._select(candidates, missing),
             k,
             in_order=candidates is None,
-            leave_out=[*chosen.ids, *self.chooser.select(seeds, "nan").ids],
+            leave_out=self.chooser.own_ids(query),
             workers=workers,
         )
         label = self.chooser.label if candidates is None else self.label
@@ -438,12 +439,8 @@ class Similarity:
 
     def explain(self, a: object, b: object) -> Explanation | SetExplanation:
         """Why the pair gets its score: ancestors, IC and routes, or for sets the best matches."""
-        (items, names, _), score = self.chooser.select([a, b], "raise"), self(a, b)
-        explainer = Explainer(self.scorer().formula)
-        if self.combiner is None:
-            return explainer.concepts(int(items[0]), int(items[1]), score, self.settings)
-        matches = explainer.matches(names, *items.members)
-        return SetExplanation(score, names[0], names[1], *matches, self.settings)
+        pair = self.chooser.select([a, b], "raise")
+        return Explainer(self.scorer()).explain(pair, self(a, b), self.settings)
 
 
 def _by_ids(function: Callable[..., float], p: Pairs, /, **params: object) -> Array:
