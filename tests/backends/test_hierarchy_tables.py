@@ -92,6 +92,16 @@ def test_two_levels_that_may_be_edges_are_asked_about(write):
         ontosim.load(write("x.csv", "category,subcategory\nPets,Dogs\nDogs,Terriers\n"))
 
 
+def test_lines_with_an_arrow_that_may_be_edges_are_refused(write):
+    with pytest.raises(FileError, match="'mammal' both starts and ends a line"):
+        ontosim.load(write("x.txt", "dog -> mammal\nmammal -> animal\n"))
+
+
+def test_triples_may_give_labels(write):
+    taxonomy = ontosim.load(write("x.tsv", "dog\tP279\tpet\ndog\trdfs:label\tDog\n"))
+    assert by_label(taxonomy) == {"Dog": ["pet"], "pet": []}
+
+
 def test_the_ids_of_products_are_not_those_of_their_categories(write):
     shop = ontosim.load(write("x.csv", "id,level1,level2\n7,Pets,Dogs\n8,Pets,Dogs\n"))
     assert list(shop) == ["Pets", "Pets > Dogs"]

@@ -11,10 +11,10 @@ from ontosim.io.source import Source
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.records import Concept, Edge, Header, Record, Skipped
 
-TREE_NUMBER = re.compile(r"[A-Z]\d\d?(?:\.\d{2,3})*")
+TREE_NUMBER = re.compile(r"[A-Z]\d\d(?:\.\d{3})*")
 
 _XML = re.compile(r"<(Descriptor|Supplemental|Qualifier)Record(?:Set)?[\s>]")
-_TREE_LINE = re.compile(r"\s*([^;\t]+);([A-Z]\d\d(?:\.\d{3})*)\s*")
+_TREE_LINE = re.compile(rf"[^;\t]++; *{TREE_NUMBER.pattern}\s*")
 # The fields of the ASCII form, by their place in a DescriptorRecord.
 _FIELDS = {
     ("DescriptorUI",): "UI",

@@ -99,19 +99,17 @@ def _shape(look: Table) -> str:
 def _tree_columns(look: Table) -> dict[str, int]:
     """The columns of a table without known headings, if just one has MeSH tree numbers."""
 
-    def places(pattern: re.Pattern[str]) -> list[int]:
+    def places(pattern: str) -> list[int]:
         rows = look.sample[1:]
         width = max((len(row.cells) for row in rows), default=0)
-        return [at for at in range(width) if all(pattern.fullmatch(row.cell(at)) for row in rows)]
+        return [
+            at for at in range(width) if all(re.fullmatch(pattern, row.cell(at)) for row in rows)
+        ]
 
-    trees, ids, filled = (
-        places(TREE_NUMBER),
-        places(re.compile(r"D\d{6,9}")),
-        places(re.compile(".+")),
-    )
+    trees, ids = places(TREE_NUMBER.pattern), places(r"D\d{6,9}")
     if len(trees) != 1 or not any("." in row.cell(trees[0]) for row in look.sample):
         return {}
-    labels = [place for place in filled if place not in trees + ids]
+    labels = [place for place in places(".+") if place not in trees + ids]
     found = {"tree_number": trees, "id": ids, "label": labels}
     return {role: own[0] + 1 for role, own in found.items() if len(own) == 1}
 

@@ -57,7 +57,7 @@ def from_edges(look: Table, columns: Columns, parent_first: bool | None) -> Iter
         _refuse_unknown_header(table, triples)
     if parent_first is None and not _states_direction(table):
         _check_shape(table, triples)
-    _check_letter_case(table, triples)
+    _check_letter_case(table, [triple for triple in triples if is_hierarchical(triple[2])])
     yield from _described(table, [spelling.get(id, id) for id in children])
     for own, label in zip(parents, table.cells("parent_label", optional=True), strict=True):
         if label and len(own) == 1:

@@ -8,6 +8,7 @@ from itertools import dropwhile, islice, pairwise, repeat
 from typing import NamedTuple
 
 from ontosim.backends.edges import one_form, whole_numbers
+from ontosim.errors import FileError
 from ontosim.io import limits
 from ontosim.io.cells import heading, is_missing
 from ontosim.io.rows import Row, read_rows
@@ -187,6 +188,7 @@ def _from_lines(source: Source) -> Iterator[Record]:
     found = [_WITH_ID.fullmatch(row.text) for row in rows]
     if 2 * len({match[1] for match in found if match}) <= len(rows):
         paths = _split([row.text for row in rows])
+        _refuse_edges(source, paths)
         routes = [Route(row.line, "", path) for row, path in zip(rows, paths, strict=True)]
         return _records(source, routes[_titles(rows, paths) :])
     lines, ids, texts = [], [], []
@@ -198,6 +200,17 @@ def _from_lines(source: Source) -> Iterator[Record]:
         elif lines or _ARROW.search(row.text):  # Any other line above the first id is a title.
             raise source.error(row.line, "expected an id and a path, as in the other lines.")
     return _records(source, list(map(Route, lines, ids, _split(texts))))
+
+
+def _refuse_edges(source: Source, paths: list[Path]) -> None:
+    """``A > B`` and then ``B > C`` are no routes from the top, and do not say which way is up."""
+    if all(len(path) == 2 for path in paths):
+        both = {path[0] for path in paths} & {path[1] for path in paths if path[0] != path[1]}
+        if both:
+            raise FileError(
+                f"{source.name}: {min(both)!r} both starts and ends a line. If the lines are edges, "
+                "save them as a table of child and parent. If not, give it a line of its own."
+            )
 
 
 def _titles(rows: list[Row], paths: list[Path]) -> int:
