@@ -86,9 +86,10 @@ class WordNetTaxonomy(Taxonomy):
         ):
             yield f"{int(match['n']):08d}-{match['p'].replace('s', 'a')}"
         elif match := re.fullmatch(r"(.+)[.#]([nvasr])[.#](0?[1-9]\d?)", text):
-            parts = {"a": "as"}.get(match[2], match[2])
-            senses = self.within(None).senses(match[1], inflected=False)
-            ids = [s.concept for s in senses if s.concept.split(".")[-2] in parts]
+            whole, part = self.within(None), PARTS_OF_SPEECH[match[2]]
+            ids = [sense.concept for sense in whole.senses(match[1], inflected=False)]
+            ids = [id for id in dict.fromkeys(ids) if whole.namespace(id) == part]
+            ids = [id for id in ids if match[2] != "s" or ".s." in id]
             yield from ids[int(match[3]) - 1 :][:1]
 
     def base_forms(self, word: str, namespace: str) -> list[str]:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Self
 from ontosim.arrays.strings import is_several
 from ontosim.corpus.annotations import Annotations, Entities, Entry
 from ontosim.corpus.stop_words import STOP_WORDS, StopWords, chosen_stop_words, is_english
-from ontosim.corpus.words import Word, Words, require_loaded
+from ontosim.corpus.words import Word, Words, own_words, require_loaded
 from ontosim.errors import OntosimError
 from ontosim.io.source import Source
 from ontosim.taxonomy.base import Taxonomy
@@ -67,7 +67,7 @@ class Phrases:
         self._names: dict[str, str] = {}
         """Each name by its tokens. A wordnet finds its plain words itself."""
         is_lexicon = taxonomy.resolver.is_lexicon
-        for name in sorted(self._whole.resolver.vocabulary()):
+        for name in own_words(self._whole):
             if not (is_lexicon and name.isalpha()):
                 is_plain = name.replace(" ", "").isalpha()
                 self._names.setdefault(name if is_plain else " ".join(_tokens(name)), name)

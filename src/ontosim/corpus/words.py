@@ -60,6 +60,12 @@ def require_loaded(taxonomy: object, call: str) -> Taxonomy:
     return taxonomy
 
 
+def own_words(taxonomy: Taxonomy) -> list[str]:
+    """The taxonomy's folded words in order, without a wordnet's words of other languages."""
+    names, is_lexicon = sorted(taxonomy.resolver.vocabulary()), taxonomy.resolver.is_lexicon
+    return [name for name in names if not (is_lexicon and "@" in name[1:])]
+
+
 class Words(Annotations):
     """Looks words up one at a time, and lists them all only when that is asked for."""
 
@@ -76,7 +82,7 @@ class Words(Annotations):
     def word(self, text: str) -> Word:
         """The word and its senses, of which it may have none.
 
-        A sense weighs its count plus 1, over the root of its rank among the word's senses.
+        A sense weighs its count plus 1, over a power of its rank among the word's senses.
         """
         name, resolver = fold(text), self.taxonomy.resolver
         if not resolver.is_lexicon:
@@ -91,7 +97,11 @@ class Words(Annotations):
             lemma, concept = table.words[row], int(table.concepts[row])
             count, group = int(table.frequencies[row]), (lemma, int(space_of[concept]))
             ranks[group] += 1
-            weight = (count + 1) / ranks[group] ** 0.5 * (1 if lemma == spelling else _OF_BASE_FORM)
+            weight = (
+                (count + 1)
+                / ranks[group] ** self._by_rank
+                * (1 if lemma == spelling else _OF_BASE_FORM)
+            )
             weights[concept] = weights.get(concept, 0) + weight
             occurrences += count
         concepts = sorted(weights)
@@ -100,12 +110,23 @@ class Words(Annotations):
     def _sense_rows(self, name: str) -> tuple[str, list[int]]:
         """The name without any ``#n``, and its rows in the table of senses."""
         resolver = self.taxonomy.resolver
+        name = self._own_language.sub("", name) if "@" in name else name
         if not (match := _WITH_PART.fullmatch(name)):
             return name, resolver.sense_rows(name)
         spaces, wanted = self._namespace_names, PARTS_OF_SPEECH[match[2]]
         concepts, space_of = resolver.sense_table().concepts, self.taxonomy.graph.concept_namespace
         rows = resolver.sense_rows(match[1])
         return match[1], [row for row in rows if wanted in spaces[space_of[concepts[row]]]]
+
+    @cached_property
+    def _own_language(self) -> re.Pattern[str]:
+        """Other languages' words have a tag, as in ``dog@en``. The taxonomy's own need none."""
+        return re.compile(f"@{re.escape(fold(self.taxonomy.language or 'en'))}(?=#|$)")
+
+    @cached_property
+    def _by_rank(self) -> float:
+        """Where a wordnet has no counts, the order of senses must say all."""
+        return 0.5 if self.taxonomy.resolver.sense_table().frequencies.any() else 2
 
     @cached_property
     def _namespace_names(self) -> list[list[str]]:
@@ -133,7 +154,7 @@ class Words(Annotations):
     @cached_property
     def _listing(self) -> Bundle:
         def build() -> Bundle:
-            names = sorted(taxonomy.resolver.vocabulary())
+            names = own_words(taxonomy)
             found = [Words.word(self, name) for name in track(names, "Listing words", len(names))]
             senses = Ragged.of([word.concepts for word in found])
             arrays = {"names": pack(names), "bounds": senses.bounds, "concepts": senses.items}
@@ -160,7 +181,10 @@ class Words(Annotations):
         word = match[1] if match else text
         if spaces := sorted({whole.namespace(sense.concept) for sense in whole.senses(word)}):
             return f"{text!r} has no sense in the namespace chosen, only in {', '.join(spaces)}."
-        problem = self._unknown(word, self.taxonomy.resolver.vocabulary() if suggest else ())
+        known = self.taxonomy.resolver.vocabulary() if suggest else set()
+        if foreign := sorted(name for name in known if name.startswith(f"{fold(word)}@")):
+            return f"{text!r} is a word of another language. Write it as {foreign[0]}."
+        problem = self._unknown(word, known)
         is_sentence = len(word.split()) > 2
         advice = " To compare sentences, use --texts or over(texts(taxonomy))."
         return problem + advice if is_sentence else problem

@@ -78,14 +78,15 @@ class WholeSetScorer(Scorer):
     def usable(self, items: Sets) -> Array:
         return items.members.sizes > 0
 
-    def _score(self, left: Sets, right: Sets, crossed: bool) -> Array:
+    def score_block(self, left: Sets, right: Sets, crossed: bool) -> Array:
+        """Run the formula on sets that all have a concept, and check it."""
         measure, block = self.formula.measure, WholeSets(self.formula.context, left, right, crossed)
         assert measure.of_sets is not None
         scores = as_block(
             measure.of_sets(block, **self.formula.params), block.shape, self.dtype, measure
         )
-        low, high = measure.range
-        if not low <= scores.min() <= scores.max() <= high:
+        if not self.formula.low <= scores.min() <= scores.max() <= self.formula.high:
+            low, high = measure.range
             raise PluginError(
                 f"The measure {measure.name} gives {scores.min()} to {scores.max()} for whole "
                 f"sets, but declares the range {low} to {high}."
@@ -94,7 +95,7 @@ class WholeSetScorer(Scorer):
 
     def _pairs(self, left: Sets, right: Sets, workers: Workers) -> Array:
         def score(rows: slice) -> Array:
-            scores = self._score(part(left, rows), part(right, rows), crossed=False)
+            scores = self.score_block(part(left, rows), part(right, rows), crossed=False)
             workers.advance(len(scores))
             return scores
 
@@ -105,7 +106,7 @@ class WholeSetScorer(Scorer):
         def score(down: slice, across: slice) -> Array:
             left = part(rows, down)
             right = left if rows is columns and down == across else part(columns, across)
-            return self._score(left, right, crossed=True)
+            return self.score_block(left, right, crossed=True)
 
         scan_blocks(scan, _cuts(rows.members.sizes), _cuts(columns.members.sizes), score)
 

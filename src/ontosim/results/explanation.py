@@ -157,8 +157,6 @@ class SetExplanation:
         """The headings of ``rows``."""
         return ("of", "term", "best match", "score", self.shows)
 
-    HEADER = header
-
     @property
     def matches(self) -> tuple[BestMatch, ...]:
         """Those of both sides."""
