@@ -186,8 +186,8 @@ def _float(cell: str) -> float:
 
 def _topgo_column(table: Table) -> dict[str, int]:
     """topGO's user names its tests. The table is sorted by the one that matters."""
-    first = find_headings(["expected"], table.header)[0] + 1
-    places = [at for at in range(first, len(table.header)) if _may_be_p(table, at)]
+    counts = find_headings(["annotated", "significant", "expected", "rank*"], table.header)
+    places = [at for at in range(len(table.header)) if at not in counts and _may_be_p(table, at)]
     ranked = [at for at in find_headings([*_TOPGO, *_RAW], table.header) if at in places] or places
 
     def falls(place: int) -> int:

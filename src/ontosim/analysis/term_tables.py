@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple, TypeAlias
@@ -167,12 +168,12 @@ def _rows(table: Table, terms: list[str], tests: list[Test], finder: TermFinder)
 
 def _conditions(table: Table, terms: list[str]) -> list[str]:
     """A heading such as ``cluster`` names conditions only if terms recur under several."""
-    cells = table.cells("condition", optional=True)
+    cells = [unicodedata.normalize("NFC", c) for c in table.cells("condition", optional=True)]
     is_certain = table.found_by.get("condition") != "heading" or (
         heading(table.header[table.places["condition"]]) in ("condition", "comparison", "contrast")
     )
     recur = len(set(zip(terms, cells, strict=True))) > len(set(terms))
-    if len(set(cells)) > 1 and (is_certain or recur):
+    if len({*cells} - {""}) > 1 and (is_certain or recur):
         return cells
     table.assign("condition", [])
     return [""] * len(cells)

@@ -189,8 +189,8 @@ def _joined_by_symbol(rows: Sequence[Names], own: list[str]) -> list[str]:
 
 
 def case_twins(ids: Iterable[str]) -> tuple[tuple[str, ...], ...]:
-    """The groups of ids that differ only in letter case."""
+    """The groups of ids that differ only in letter case or spacing."""
     groups: dict[str, list[str]] = defaultdict(list)
     for id in ids:
-        groups[id.casefold()].append(id)
+        groups[" ".join(id.casefold().split())].append(id)
     return tuple(tuple(group) for group in groups.values() if len(group) > 1)

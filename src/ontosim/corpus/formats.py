@@ -302,15 +302,17 @@ class TableRows(AnnotationRows):
         cells = [row.cell(places["entity"]) for row in table.sample]
         terms = [row.cell(places["term"]) for row in table.sample]
         is_plural = places["entity"] in find_headings(headings.SEVERAL_ENTITIES, table.header)
-        if not is_plural and (places["entity"] < places["term"] or len(set(terms)) < len(terms)):
+        if not is_plural and len(set(terms)) < len(terms):
             return ""
         for separator in (",", ";", "//", "/", "|", " "):
             lists = [[id.strip() for id in cell.split(separator)] for cell in cells]
-            lengths = {len(ids) for ids in lists}
-            are_ids = not any(" " in id for ids in lists for id in ids)
-            # A name may have a bar or a space in it, but then most have equally many.
-            is_list = is_plural or separator in ",;//" or len(lengths) > 2
-            if max(lengths) > 1 and is_list and (are_ids or is_plural):
+            lengths, ids = {len(own) for own in lists}, [id for own in lists for id in own]
+            if max(lengths) == 1:
+                continue
+            # A name may itself have a comma, a bar or a space in it, so two signs must agree.
+            signs = (separator not in "| ", places["term"] < places["entity"], len(lengths) > 2)
+            are_ids = 2 * sum(" " in id for id in ids) < len(ids)
+            if is_plural or (are_ids and sum(signs) >= 2):
                 return separator
         return ""
 

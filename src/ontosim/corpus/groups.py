@@ -1,6 +1,7 @@
 """Groups of entities, such as clusters or pathways of genes."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
@@ -111,7 +112,7 @@ def read_members(
     for group, row in zip(table.cells("group"), table.rows, strict=True):
         further = range(unnamed, len(row.cells)) if not columns else ()
         cells = map(row.cell, sorted({*places, *further}))
-        groups[group] += [name for cell in cells for name in split(cell)]
+        groups[unicodedata.normalize("NFC", group)] += [name for cell in cells for name in split(cell)]
     return groups
 
 

@@ -65,7 +65,8 @@ def read_pairs(
     accepts, roles = _unless(_PAIR_WORDS, knows), []
     for role, (marks, words) in _SIDES.items():
         marked = re.compile(f".*({_THINGS})s?({marks})(id|name|symbol)?")
-        roles.append(Role(role, [marked, *words.split(", ")], accepts))
+        marked_id = re.compile(f".*(id|accession)({marks})|.*({marks})id")
+        roles.append(Role(role, [marked_id, marked, *words.split(", ")], accepts))
     table = read_table(source, [*roles, *others], columns=columns, ragged=not others)
     table.places |= {f"{role} id": table.places[role] for role in _SIDES}
     if not columns:

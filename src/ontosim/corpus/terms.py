@@ -11,6 +11,7 @@ from ontosim.taxonomy.base import Taxonomy
 _ID_IN_TEXT = re.compile(
     r"(?<![A-Za-z\d])([A-Za-z]{2,20})(?:: ?(\d[A-Za-z\d]*+)|[_.](\d{5,}+)(?![A-Za-z\d]))"
 )
+_PLAIN_LIST = re.compile(r"(?:[A-Z]++:\d++[,;| ]*+)++")
 _LONGEST_NAME = 400
 _MSIGDB = re.compile(r"(?:.*__)?(?:GO(BP|MF|CC)?|HP)_([A-Za-z\d_]+)")
 _NAMESPACES = {"BP": "biological_process", "MF": "molecular_function", "CC": "cellular_component"}
@@ -45,6 +46,8 @@ class TermFinder:
         """
         if len(cell) < _LONGEST_NAME and self._knows(cell):
             return [cell]
+        if _PLAIN_LIST.fullmatch(cell):  # eggNOG has hundreds in a cell.
+            return re.findall(r"[^,;| ]+", cell)
         terms = []
         for part in re.split("[;\n]", cell):
             ids = self._ids_in(part)

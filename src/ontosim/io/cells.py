@@ -1,6 +1,7 @@
 """What the text of a cell is: a heading, an id, nothing, or a number as people write it."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 
 _SPACES = re.compile("[ '\u00a0\u202f\u2019]")
@@ -38,6 +39,7 @@ def is_yes(cell: str) -> bool | None:
 
 
 def _plain(cell: str) -> str:
+    cell = unicodedata.normalize("NFKC", cell)
     cell = re.sub(rf"(?<=\d){_SPACES.pattern}(?=\d{{3}}\b)", "", cell).replace("\u2212", "-")
     return _WORDS.get(cell.lower(), cell)
 

@@ -176,7 +176,7 @@ LAYOUTS = [
     ),
     _annotations(
         "InterProScan",
-        shape=rf"{_CELL}[\w.+]+\t\d+\t({_CELL}){{3}}\d+\t\d+\t{_CELL}(T|TRUE|True|\?)\t",
+        shape=rf"({_CELL}){{2}}{_NUMBER}({_CELL}){{3}}({_NUMBER}){{2}}{_CELL}(T|TRUE|True|\?)\t",
         columns={"entity": 1, "term": 14},
         ancestors=False,
         note="TSV, from a run with `-goterms`",

@@ -233,7 +233,7 @@ class Reading:
             absent = [r for r in waiting if not any(self.content.fit(r, at) for at in places)]
             cause = f"no column is known to be the {(absent or waiting)[0].name}."
             free = [at for at in places if not any(at in own for own in self.places.values())]
-            example = {role.name: at for role, at in zip(waiting, free, strict=False)}
+            example = {role.name: at for role, at in zip(waiting, [*free, *places], strict=False)}
         return f"{cause} {self.describe_columns()}\n{self.advice(example)}"
 
     def advice(self, places: Mapping[str, int]) -> str:

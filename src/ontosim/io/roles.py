@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import TypeAlias
 
@@ -83,6 +83,7 @@ class Content:
         self.width = max((len(row.cells) for row in rows), default=0)
         self.cells = cache(self._cells)
         self._meanings: dict[tuple[str, str], object] = {}
+        self._prefixes: dict[str, set[str]] = {}
 
     def _cells(self, place: int) -> list[str]:
         """Some distinct cells from all over a column."""
@@ -104,12 +105,11 @@ class Content:
             return True
         if role.accepts is None or not looks_like_id(cell):
             return False
-        return any(_prefix(id) == _prefix(cell) and self.meaning(role, id) for id in self._ids)
-
-    @cached_property
-    def _ids(self) -> list[str]:
-        columns = (self.cells(place) for place in range(self.width))
-        return [cell for cells in columns for cell in cells[:5] if looks_like_id(cell)]
+        if role.name not in self._prefixes:
+            columns = (self.cells(place)[:5] for place in range(self.width))
+            ids = (id for cells in columns for id in cells if looks_like_id(id))
+            self._prefixes[role.name] = {_prefix(id) for id in ids if self.meaning(role, id)}
+        return _prefix(cell) in self._prefixes[role.name]
 
     def share(self, place: int, test: Callable[[str], object]) -> float:
         """The share of a column's cells that pass a test."""

@@ -143,14 +143,16 @@ def evenness(rows: list[Row]) -> float:
 def _split_lines(lines: Iterator[str], separator: str) -> RawRows:
     numbered = enumerate(lines, 1)
     ahead: list[tuple[int, str]] = []
+    cells: list[str] = []
     while True:
         for number, line in chain(_taken(ahead), numbered):
             if '"' not in line and separator != " ":
-                yield number, line.split(separator)
-            elif (cells := _unquoted(line, separator)) is not None:
-                yield number, cells
+                cells = line.split(separator)
+            elif (unquoted := _unquoted(line, separator, len(cells))) is not None:
+                cells = unquoted
             else:
                 break
+            yield number, cells
         else:
             return
         ahead += islice(numbered, max(0, _LINES_OF_A_CELL - len(ahead)))
@@ -164,15 +166,18 @@ def _taken(waiting: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:
         yield waiting.pop(0)
 
 
-def _unquoted(text: str, separator: str) -> list[str] | None:
-    """The cells, or None if a quotation mark is left open or takes in a tab that separates."""
+def _unquoted(text: str, separator: str, width: int = 0) -> list[str] | None:
+    """The cells, or None if a quotation mark is left open.
+
+    Tabs are rare in cells, so quotes may take one in only if that gives the row its ``width``.
+    """
     text = text.strip() if separator == " " else text
     reader = csv.reader([text, ""], delimiter=separator, skipinitialspace=True)
     try:
         cells = next(reader) or [""]
     except csv.Error:
         return None
-    swallows_tab = separator == "\t" and any("\t" in cell for cell in cells)
+    swallows_tab = separator == "\t" and len(cells) != width and any("\t" in cell for cell in cells)
     return None if reader.line_num > 1 or swallows_tab else cells
 
 
@@ -186,8 +191,6 @@ def _across_lines(first: str, later: list[str], separator: str) -> tuple[list[st
     for used, line in enumerate(later, 1):
         if line.count('"') % 2:
             cells = _unquoted("\n".join([first, *later[:used]]), separator)
-            if cells is None and line.count('"') > 1:
-                continue
             widest = max(len(other.split(separator)) for other in later[:used])
             if cells and min(len(literal), widest) < len(cells):
                 return cells, used
