@@ -90,7 +90,8 @@ FILES = {
         "#pathway ID¦pathway description¦observed gene count¦false discovery rate", "{id}¦x¦3¦{q}"
     ).replace("GO:", "GO."),
     "BiNGO/bgo": table(
-        "File created with BiNGO\n\nThe selected cluster :\na¦b\n\nGO-ID¦p-value¦corr p-value¦x¦n¦X¦N",
+        "File created with BiNGO\n\nThe selected cluster :\na¦b\n\n"
+        "GO-ID¦p-value¦corr p-value¦x¦n¦X¦N",
         "{n}¦{p}¦{q}¦3¦120¦6¦9000",
     ),
     "agriGO/txt": table("GO_acc¦term_type¦Term¦pvalue¦FDR", "{id}¦P¦translation¦{p}¦{q}"),
@@ -211,7 +212,7 @@ def test_cells_keep_their_types(go, write):
 
 def test_numbers_without_a_known_p_value_are_a_question(go, write):
     path = write("x", f"term,hits,Signifikanz\n{A},3,0.015\n{B},4,9e-23\n")
-    with pytest.raises(OntosimError, match='columns={"p_value": "Signifikanz"}'):
+    with pytest.raises(OntosimError, match=r'columns={"p_value": "Signifikanz"}'):
         read_terms(path, go)
     assert used(read_terms(path, go, {"p_value": "signifikanz"}), go) == {A: 0.015, B: 9e-23}
     assert read_terms(path, go, {"p_value": "none"}).p_heading == ""

@@ -207,16 +207,22 @@ def test_concepts_by_label_notation_and_local_id(write):
 
 
 def test_a_column_for_each_group(go, gaf, write):
-    groups = ontosim.read_groups(write("x.csv", "both,one\nP1,P2\nP2,\n"), read_annotations(gaf, go))
+    groups = ontosim.read_groups(
+        write("x.csv", "both,one\nP1,P2\nP2,\n"), read_annotations(gaf, go)
+    )
     assert dict(groups) == {"both": GENES["P1"], "one": GENES["P2"]}
 
 
 class TestSpecific:
     def test_listed_ancestors_are_cut_and_counted(self, go):
-        listed = {gene: {*own, *(a for t in own for a in go.ancestors(t))} for gene, own in GENES.items()}
+        listed = {
+            gene: {*own, *(a for t in own for a in go.ancestors(t))} for gene, own in GENES.items()
+        }
         genes = read_annotations(listed, go)
         assert dict(genes) == GENES
-        assert genes.report.dropped == {"above a more specific term": sum(map(len, listed.values())) - 3}
+        assert genes.report.dropped == {
+            "above a more specific term": sum(map(len, listed.values())) - 3
+        }
         assert genes.filters == {"specific": True}
         assert set(read_annotations(listed, go, specific=False)["P2"]) == listed["P2"]
 
@@ -228,3 +234,10 @@ class TestSpecific:
 
     def test_curated_annotations_in_a_plain_table_stay(self, go, yeast):
         assert "specific" not in read_annotations(dict(yeast), go).filters
+
+
+@pytest.mark.parametrize("header", ["", "book,subjects\n", "Buch,Themen\n"])
+def test_a_header_above_labels(animals, write, header):
+    path = write("x.csv", f"{header}Night Life,bat;owl\nPets,dog\nMore Pets,cat\n")
+    books = read_annotations(path, animals)
+    assert (list(books), books.report.dropped) == (["More Pets", "Night Life", "Pets"], {})

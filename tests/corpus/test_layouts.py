@@ -86,7 +86,7 @@ FILES = {
         "From¦Entry¦Gene ontology (GO)", "x¦{}¦{}", "a (b), [c] [{}]", "; ", nothing=""
     ),
     "BioMart/csv": long(
-        "Gene stable ID,Transcript stable ID,GO term accession,GO term name,GOSlim GOA Accession(s)",
+        "Gene stable ID,Transcript stable ID,GO term accession,GO term name,GOSlim GOA Accession",
         '{0},{0}.1,{1},"a, b",GO:0006412',
     ),
     "biomaRt/with row numbers": '"","ensembl_gene_id","go_id"\n'
@@ -120,7 +120,8 @@ FILES = {
     "/a cell of two lines": f'gene,note,term\ng1,"one,\ntwo",{A}\ng1,,{B}\ng2,5" x,{C}\n',
     "/stray quotes": f'gene,note,term\ng1,"see,{A}\ng1,x,{B}\ng2,5",{C}\n',
     "/a huge cell": f'gene,note,term\ng1,"{"x" * 200_000}",{A}\ng1,,{B}\ng2,,{C}\n',
-    "/MSigDB/x.gmt": "GOBP_APOPTOTIC_PROCESS\thttp://x\tg1\nGOCC_NUCLEUS\tna\tg1\nGO_DNA_REPAIR\t\tg2\n",
+    "/MSigDB/x.gmt": "GOBP_APOPTOTIC_PROCESS\thttp://x\tg1\n"
+    "GOCC_NUCLEUS\tna\tg1\nGO_DNA_REPAIR\t\tg2\n",
 }
 
 
@@ -145,7 +146,7 @@ def test_a_data_frame_and_a_workbook_give_what_the_file_gives(go, write, tmp_pat
 
 
 def test_gene2go_without_its_header(go, write):
-    text = f"9606\t7157\t{A}\tIDA\tenables\tx\t-\tProcess\n9606\t7157\t{C}\tIDA\tNOT enables\tx\t-\t-\n"
+    text = f"9606\t7157\t{A}\tIDA\tenables\tx\t-\tProcess\n9606\t7157\t{C}\tIDA\tNOT\tx\t-\t-\n"
     genes = read_annotations(write("x", text), go, taxon=9606)
     assert (dict(genes), genes["NCBIGene:7157"]) == ({"7157": (A,)}, (A,))
 

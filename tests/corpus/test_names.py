@@ -35,7 +35,7 @@ def test_yeast_genes_by_orf_name(yeast):
 
 @pytest.mark.parametrize("date", ["1-Mar", "Mar-01", "2024-03-01", "01.03.2024", "1. Mär"])
 def test_a_gene_that_became_a_date(go, path, date):
-    with pytest.raises(OntosimError, match="spreadsheet .* MARCH1"):
+    with pytest.raises(OntosimError, match=r"spreadsheet .* MARCH1"):
         read_annotations(path, go)[date]
 
 
@@ -70,7 +70,7 @@ def test_aliases_from_a_mapping(go, path):
     genes = read_annotations(path, go, aliases={2064: "HER2", "NEU": "P3", "x": "nobody"})
     assert (genes.resolve(2064), genes.resolve("NEU")) == ("P1", "P3")
     assert "2 aliases from dict in memory (1 more are of no known entity)" in str(genes.report)
-    with pytest.raises(OntosimError, match="No alias .* stands for an entity"):
+    with pytest.raises(OntosimError, match=r"No alias .* stands for an entity"):
         read_annotations(path, go, aliases={"P1": "2064"})
 
 

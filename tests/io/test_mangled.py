@@ -79,7 +79,9 @@ def test_annotations(go, write, request, text, edits):
     path = write("x.gmt" if "gmt" in request.node.name else "x", mangle(text.encode(), edits))
     genes = result_or_none(lambda: ontosim.read_annotations(path, go), ontosim.Annotations)
     for gene in genes or ():
-        assert gene.rpartition(":")[2].replace('"', "") in ontosim.Source(path).text().replace('"', "")
+        assert gene.rpartition(":")[2].replace('"', "") in ontosim.Source(path).text().replace(
+            '"', ""
+        )
 
 
 TERMS = ["GO:0006915", "GO:0006281", "GO:0005634", "GO:0006412", "GO:0005524", "GO:0003677"]
@@ -99,7 +101,9 @@ def with_damaged_rows(header, rows, damages):
 @settings(fuzz, max_examples=80)
 @given(damages=st.lists(damage, min_size=1, max_size=2))
 def test_damage_to_some_rows_changes_no_other_annotation(go, write, header, damages):
-    cells = [[f"g{at}", "a note", term] if header else [f"g{at}", term] for at, term in enumerate(TERMS)]
+    cells = [
+        [f"g{at}", "a note", term] if header else [f"g{at}", term] for at, term in enumerate(TERMS)
+    ]
     rows = [("\t" if "\t" in header else ",").join(row) for row in cells]
     content, intact = with_damaged_rows(header, rows, damages)
     path = write("x.txt", content)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from ontosim.corpus.headings import CONCEPT_HEADINGS
@@ -192,7 +193,7 @@ def _topgo_column(table: Table) -> dict[str, int]:
 
     def falls(place: int) -> int:
         values = [_float(cell) for cell in _given(table, place)]
-        return sum(a > b for a, b in zip(values, values[1:], strict=False))
+        return sum(a > b for a, b in pairwise(values))
 
     return {"": min(ranked, key=falls)} if ranked else _unnamed_column(table)
 

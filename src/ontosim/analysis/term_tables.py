@@ -81,13 +81,12 @@ def read_terms(given: object, taxonomy: Taxonomy, columns: Columns | None = None
     if is_own_result := callable(by_heading := getattr(given, "columns", None)):
         named = by_heading()
         given = [list(named), *zip(*named.values(), strict=True)]
-    elif not hasattr(given, "columns") and Source.is_value(given):
-        items = given if hasattr(given, "items") else as_list(given, "terms")
-        if hasattr(items, "items") or not any(
-            isinstance(row, list | tuple | dict) for row in items
-        ):
+    elif Source.is_value(given) and not hasattr(given, "columns"):
+        if hasattr(given, "items"):
+            return _from_python(given)
+        given = items = as_list(given, "terms")
+        if not any(isinstance(row, list | tuple | dict) for row in items):
             return _from_python(items)
-        given = items
     source, finder, columns = Source.of(given), TermFinder(taxonomy), dict(columns or {})
     absent = {role for role, name in columns.items() if str(name).lower() == NO_COLUMN}
     chosen = {role: name for role, name in columns.items() if role not in absent}

@@ -60,8 +60,8 @@ def named_by_gpi(rows: Sequence[Names], source: Source) -> list[Names]:
             prefix, _, id = id.partition(":")
         synonyms = "|".join(map(row.cell, table.places_of("synonyms")))
         described[id] = Names(id, prefix, symbol, synonyms)
-        named = (row.cell(place) for place in table.places_of("parent"))
-        parents[id] = next((p.partition(":")[2] for p in named if p and "|" not in p), "")
+        stated = (row.cell(place) for place in table.places_of("parent"))
+        parents[id] = next((p.partition(":")[2] for p in stated if p and "|" not in p), "")
     if not any(row.id in described for row in rows):
         raise OntosimError(f"{source.name} describes none of the entities of the annotations.")
 

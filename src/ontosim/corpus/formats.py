@@ -367,7 +367,7 @@ def _go_code(properties: str) -> str:
 
 
 def _check_one_kind_of_entity(table: Table) -> None:
-    """Headings do not tell whether a table with genes and diseases is about the one or the other."""
+    """Headings do not tell whether a table with genes and diseases is about these or those."""
     chosen = table.places["entity"]
     if chosen in find_headings(headings.PATIENTS, table.header):
         return

@@ -112,7 +112,9 @@ def read_members(
     for group, row in zip(table.cells("group"), table.rows, strict=True):
         further = range(unnamed, len(row.cells)) if not columns else ()
         cells = map(row.cell, sorted({*places, *further}))
-        groups[unicodedata.normalize("NFC", group)] += [name for cell in cells for name in split(cell)]
+        groups[unicodedata.normalize("NFC", group)] += [
+            name for cell in cells for name in split(cell)
+        ]
     return groups
 
 

@@ -26,15 +26,17 @@ TERM_LISTS = [
         r"(?!not|.*(parent|ancestor|slim|exclu|negat|with))(.*go(term|id)?s?|geneontology.*)"
     ),
     *_listed("go annotation*, go list, observed*, present, synset, synsets, class, classes"),
+    re.compile(r"(subject|keyword|tag|topic|descriptor|label|code)s?\d*|categor(y|ies)"),
 ]
 """Of the columns that together hold an entity's concepts."""
 
 PATIENTS = _listed("patient id, patient, individual id, individual, subject id, case id, proband")
 DISEASES = _listed("disease id, disease, database id, omim, omim id")
-SEVERAL_ENTITIES = _listed(
-    "genes, gene ids, gene list, gene symbols, gene names, members, proteins, entities, items, "
-    "patients, diseases"
-) + [re.compile(r"(?!n|count|total).*genes")]
+SEVERAL_ENTITIES = [
+    *_listed("genes, gene ids, gene list, gene symbols, gene names, members, proteins, entities"),
+    *_listed("items, patients, diseases"),
+    re.compile(r"(?!n|count|total).*genes"),
+]
 _GENES = _listed(
     "gene id, gene stable id, ensembl gene id, ensembl id, ensembl, entrez id, entrez gene id, "
     "entrez, ncbi gene id, db object id, gene product id, locus tag, locus id, locus, gene, "
@@ -63,8 +65,9 @@ ANNOTATED = [
     *DISEASES,
     *_SEQUENCES,
     *SEVERAL_ENTITIES,
-    *_listed("id"),
+    *_listed("document id, document, record id, record, id"),
     *_SYMBOLS,
+    *_listed("title"),
 ]
 """Of the entity of an annotation. A patient's row may also name a gene and a disease."""
 

@@ -68,7 +68,6 @@ def read_pairs(
         marked_id = re.compile(f".*(id|accession)({marks})|.*({marks})id")
         roles.append(Role(role, [marked_id, marked, *words.split(", ")], accepts))
     table = read_table(source, [*roles, *others], columns=columns, ragged=not others)
-    table.places |= {f"{role} id": table.places[role] for role in _SIDES}
     if not columns:
         _check_two_sides(table, knows)
     return table

@@ -151,7 +151,17 @@ class Preamble:
             return False
         if any(map(is_value, row.cells)):  # Headings such as 2019, or a row with a gap.
             return self._words_above_values(row) > 1 and not any(map(looks_like_id, row.cells[:2]))
-        return self._words_above_values(row) > 0
+        return self._words_above_values(row) > 0 or self._heads_known_names(row)
+
+    def _heads_known_names(self, row: Row) -> bool:
+        """``book, subjects``: an unknown word where all rows have known ones, and a new name."""
+        if not 0 < len(self._checked) < len(self._wanted) or re.search(r"\d", row.text):
+            return False
+        below = [other for other in self._rows[:SEARCHED] if other.line > row.line]
+        is_new = set(row.cells).isdisjoint(cell for other in below for cell in other.cells)
+        known = sum(self._plays(role, other) for role in self._checked for other in below)
+        is_full = len(row.cells) >= self._width and not any(map(is_missing, row.cells))
+        return is_new and is_full and len(below) > 1 and known > 0.8 * len(below)
 
     def _words_above_values(self, row: Row) -> int:
         """How many cells are words, in columns that otherwise hold ids or numbers."""

@@ -178,9 +178,8 @@ def _borne_out(role: Role, named: list[int], free: list[int], content: Content) 
         elsewhere = not role.optional and any(content.fit(role, place) > 0.5 for place in free)
         return empty if elsewhere else named
     if role.several:
-        # One column may be sparse, or in another style than the rest.
-        fitting = [place for place in named if content.fit(role, place)]
-        return (list(filter(content.holds_ids, fitting)) or fitting) + empty
+        ids = [place for place in named if content.fit(role, place) and content.holds_ids(place)]
+        return (ids or fitting) + empty
     return fitting
 
 
@@ -207,8 +206,8 @@ def by_content(
 
     readings = []
     for chosen in product(*(own[:_COLUMNS_TRIED] for own in options.values())):
-        places = [place for option in chosen for place in option]
-        if len(set(places)) == len(places):
+        used = [place for option in chosen for place in option]
+        if len(set(used)) == len(used):
             readings.append(taken | dict(zip(options, chosen, strict=True)))
 
     def in_order(places: Places) -> bool:
