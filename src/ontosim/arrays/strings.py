@@ -68,7 +68,10 @@ class Strings:
     def __init__(self, packed: Array, starts: Array, hashes: Array) -> None:
         # One item of a memoryview costs a fifth of one item of an array.
         self._bytes, self._starts, self._hashes = packed.data, starts.data, hashes.data
-        self._packed = packed
+        self._arrays = packed, starts, hashes
+
+    def __reduce__(self) -> tuple[type[Strings], tuple[Array, Array, Array]]:
+        return Strings, self._arrays
 
     def __len__(self) -> int:
         return len(self._starts) - 1
@@ -81,7 +84,7 @@ class Strings:
 
     @cached_property
     def all(self) -> list[str]:
-        return unpack(self._packed)
+        return unpack(self._arrays[0])
 
     def take(self, places: Array | list[int]) -> list[str]:
         """The strings at these places."""

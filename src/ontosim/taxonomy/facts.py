@@ -132,7 +132,7 @@ class _Collector:
                 case Skipped():
                     self._dropped[record.reason] += record.number
         self._headers += headers
-        self._mappings.add(mappings, headers)
+        self._mappings.add(mappings, headers, bit)
 
     def _check(self, record: Record) -> None:
         """Refuse what would be misread: a string for a list, or anything else for a string."""

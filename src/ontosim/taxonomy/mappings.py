@@ -22,15 +22,15 @@ class StatedMappings:
     """The mappings of all sources, until the concepts that they name are known."""
 
     def __init__(self) -> None:
-        self._by_source: list[tuple[list[ConceptMapping], dict[str, str]]] = []
+        self._by_source: list[tuple[list[ConceptMapping], dict[str, str], int]] = []
 
     def __bool__(self) -> bool:
-        return any(mappings for mappings, _ in self._by_source)
+        return any(mappings for mappings, *_ in self._by_source)
 
-    def add(self, mappings: list[ConceptMapping], headers: list[Header]) -> None:
-        """Keep the mappings of the next source, with the prefixes that it declares."""
+    def add(self, mappings: list[ConceptMapping], headers: list[Header], bit: int) -> None:
+        """Keep the mappings of the source with this bit, and the prefixes that it declares."""
         prefixes = {prefix: iri for header in headers for prefix, iri in header.prefixes.items()}
-        self._by_source.append((mappings, prefixes))
+        self._by_source.append((mappings, prefixes, bit))
 
     def refuse_alone(self, name: str) -> None:
         if self:
@@ -43,7 +43,7 @@ class StatedMappings:
         return not any(m.subject in ids and m.object in ids for m in self._by_source[0][0])
 
     def count_as_outside(self, links: Links) -> None:
-        predicates = Counter(m.predicate for mappings, _ in self._by_source for m in mappings)
+        predicates = Counter(m.predicate for mappings, *_ in self._by_source for m in mappings)
         for predicate, count in predicates.items():
             links.loose[_relation(predicate)][_OUTSIDE] += count
 
@@ -57,7 +57,7 @@ class StatedMappings:
         """
         rows: dict[str, list[tuple[int, int, int]]] = defaultdict(list)
         rank = 0
-        for source, (mappings, prefixes) in enumerate(self._by_source):
+        for mappings, prefixes, bit in self._by_source:
             concept_of, first_rank = _finder(index, prefixes), rank
             for subject, predicate, target in mappings:
                 relation, ends = _relation(predicate), (concept_of(subject), concept_of(target))
@@ -68,7 +68,7 @@ class StatedMappings:
                 else:
                     rows[relation].append((*ends, rank))
                     rank += 1
-            if mappings and rank == first_rank and not (declared_by >> source & 1).any():
+            if mappings and rank == first_rank and not (declared_by & bit).any():
                 raise _nothing_joined(index, mappings[0])
         for relation, found in rows.items():
             subjects, targets, ranks = np.array(found).T
