@@ -2,6 +2,7 @@ import logging
 import pickle
 
 import networkx
+import numpy as np
 import pytest
 
 import ontosim
@@ -67,6 +68,19 @@ def test_links_and_labels_follow_the_order_of_the_taxonomy(tangle):
     assert pairs == [(id, other) for id in ids for other in taxonomy.related(id, "is_a")]
     with pytest.raises(OntosimError, match="no place"):
         taxonomy.labels([len(ids)])
+
+
+def test_an_ic_provider_has_the_order_of_the_taxonomy(tangle, animals):
+    for taxonomy in (tangle[0], tangle[0].within(None), animals):
+        seco = ontosim.information_content(taxonomy)
+        again = ontosim.information_content(taxonomy, lambda t, ic=seco: ic.values)
+        assert dict(again.items()) == dict(seco.items())
+        nodes, count = taxonomy.nodes, len(taxonomy)
+        below = [taxonomy.descendants(id, include_self=True) for id in taxonomy]
+        assert nodes.descendants[:count].tolist() == [len(ids) for ids in below]
+        place = {id: place for place, id in enumerate(taxonomy)}
+        sums = nodes.sum_below(np.arange(len(nodes)))[:count]
+        assert sums == pytest.approx([sum(map(place.get, ids)) for ids in below])
 
 
 def test_the_imaginary_top_counts_in_a_namespaces_largest_value():

@@ -2,6 +2,7 @@ import pickle
 from math import inf, log
 
 import pytest
+from numpy.testing import assert_array_equal
 from pytest import approx
 
 import ontosim
@@ -25,7 +26,7 @@ def test_navigation(animals):
 
 def test_a_taxonomy_is_abstract_and_immutable(animals):
     with pytest.raises(TypeError, match="abstract"):
-        ontosim.Taxonomy(animals.nodes, animals.index)
+        ontosim.Taxonomy(animals.graph, animals._index)
     with pytest.raises(AttributeError):
         animals.release = "1"
     with pytest.raises(ValueError, match="read-only"):
@@ -149,7 +150,16 @@ def test_a_very_long_list_resolves_as_its_items_do(go, odd):
     ids = [*go, odd, "GO:00069150"][: len(go) + 1 + (odd == "GO:000691")]
     expected = [*range(len(go)), *map(go.resolver.number, ids[len(go) :])]
     assert go.resolver.numbers(ids, "nan").tolist() == expected
-    assert (go.index.bulk_lookup.find(list(go)) >= 0).mean() > 0.9
+    assert (go._index.bulk_lookup.find(list(go)) >= 0).mean() > 0.9
+
+
+@pytest.mark.parametrize("name", ["go", "wordnet"])
+def test_an_embedded_copy_has_the_arrays_of_its_full_source(request, name):
+    embedded, full = (request.getfixturevalue(n) for n in (name, f"full_{name}"))
+    for column, array in full._index.arrays.items():
+        if not column.startswith(("definitions", "examples")):
+            assert_array_equal(embedded._index.arrays[column], array, column)
+    assert (embedded.language, embedded.has_definitions) == (full.language, False)
 
 
 def test_a_chain_5000_deep():

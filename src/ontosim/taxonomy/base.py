@@ -87,30 +87,6 @@ class Taxonomy(Backend):
     def __reduce__(self) -> tuple[type[Self], tuple[Graph, Index, tuple[int, ...]]]:
         return type(self), (self.graph, self._index, self._chosen)
 
-    # OLD-BEGIN
-    @property
-    def index(self) -> Index:
-        return self._index
-
-    @property
-    def inside(self) -> Array:
-        return self.resolver.inside
-
-    @property
-    def numbers(self) -> Array:
-        return self.resolver.chosen
-
-    def number(self, concept: object) -> int:
-        return self.resolver.require(concept)
-
-    @property
-    def lexicon(self) -> Any:
-        from types import SimpleNamespace
-
-        return SimpleNamespace(concepts=self.resolver.meanings)
-
-    # OLD-END
-
     # What it is
 
     @property
@@ -451,7 +427,7 @@ class Taxonomy(Backend):
     @cached_property
     def nodes(self) -> Nodes:
         """Depths, sizes and sums over the hierarchy as arrays, for IC providers."""
-        return Nodes(self._index)
+        return Nodes(self.graph, self.resolver.inside)
 
     @cached_property
     def resolver(self) -> Resolver:

@@ -15,7 +15,6 @@ from ontosim.errors import OntosimError, UnknownIdError, some, unknown_name
 from ontosim.taxonomy.backend import Backend
 from ontosim.taxonomy.index import Index
 from ontosim.taxonomy.records import Sense
-from ontosim.taxonomy.spellings import OBO_IRI as OBO_IRI  # OLD
 from ontosim.taxonomy.spellings import Found, by_sense_key, find_id, spellings_of
 
 SUGGESTED = 10
