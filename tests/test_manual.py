@@ -1,6 +1,8 @@
 """The manual's code blocks, the examples and the docstrings' examples all run."""
 
 import doctest
+import importlib
+import inspect
 import os
 import re
 import runpy
@@ -10,11 +12,10 @@ from pathlib import Path
 
 import pytest
 
-import ontosim
-import ontosim.testing
-
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("plugins/*/README.md")])
+PACKAGES = ["ontosim", "ontosim.testing", "ontosim_clinic", "ontosim_wsd"]
+WITH_EXAMPLES = [path for path in sorted(ROOT.glob("src/**/*.py")) if ">>> " in path.read_text()]
 
 
 def blocks(page, language):
@@ -66,9 +67,28 @@ def test_examples(example):
     assert succeeds([sys.executable, example]).count("\n") >= 2
 
 
-@pytest.mark.parametrize("module", [ontosim, ontosim.testing])
-def test_docstrings(module):
-    failed, attempted = doctest.testmod(module)
+def public_things():
+    """Every public name of the package and of its plugins, with the members of its classes."""
+    for package in map(importlib.import_module, PACKAGES):
+        for name in package.__all__:
+            thing = getattr(package, name)
+            if inspect.isclass(thing) or inspect.isfunction(thing):
+                yield f"{package.__name__}.{name}", thing
+            for base in thing.__mro__ if inspect.isclass(thing) else ():
+                for member, value in vars(base).items() if "ontosim" in base.__module__ else ():
+                    is_code = inspect.isroutine(value) or isinstance(value, property)
+                    if is_code and member[0] != "_" and type(value).__name__ != "_tuplegetter":
+                        yield f"{base.__name__}.{member}", getattr(thing, member)
+
+
+def test_every_public_name_has_a_docstring():
+    assert sorted({name for name, thing in public_things() if not inspect.getdoc(thing)}) == []
+
+
+@pytest.mark.parametrize("path", WITH_EXAMPLES, ids=lambda path: path.stem)
+def test_docstrings(path):
+    name = ".".join(path.relative_to(ROOT / "src").with_suffix("").parts)
+    failed, attempted = doctest.testmod(importlib.import_module(name.removesuffix(".__init__")))
     assert (failed, attempted > 0) == (0, True)
 
 

@@ -48,7 +48,7 @@ def test_words_name_their_best_senses(run):
     )
     assert (
         "most informative common ancestor\tshore.n.01"
-        in run("explain", "wordnet", "coast", "shore")[1]
+        in run("explain", "wordnet", "coast", "shore", "-m", "lin")[1]
     )
 
 

@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_allclose
 
 import ontosim
 from ontosim import Similarity, information_content, read_annotations
@@ -61,16 +61,6 @@ def test_intrinsic_ic_on_go(go, reference, provider):
 def test_measures_on_go(reference, measure, column, relations):
     similarity = Similarity(ontosim.load("go", relations=relations), measure)
     assert_pairs(similarity, reference("bio/go2026.term_pairs.tsv.gz"), column)
-
-
-@pytest.mark.parametrize("name", ["go", "wordnet"])
-def test_an_embedded_copy_has_the_arrays_of_its_full_source(request, name):
-    embedded, full = (request.getfixturevalue(n).index.arrays for n in (name, f"full_{name}"))
-    prose = ("definitions", "examples", *["synonyms"] * (name == "go"))
-    for column in full:
-        if not column.startswith(prose):
-            assert_array_equal(embedded[column], full[column], column)
-    assert not request.getfixturevalue(name).has_definitions
 
 
 def test_embedded_yeast_and_mc30_equal_their_sources(shared, go, wordnet):

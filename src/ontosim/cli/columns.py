@@ -8,7 +8,8 @@ from ontosim.errors import OntosimError, unknown_name
 Chosen: TypeAlias = dict[str, str | int | list[str | int]]
 
 ROLES = {
-    "hierarchy": "child parent path level tree_number relation label definition namespace obsolete",
+    "hierarchy": "child parent path level tree_number relation label parent_label definition "
+    "namespace obsolete id synonyms",
     "annotations": "entity term symbol synonyms qualifier negated observed evidence frequency "
     "aspect taxon database assigned_by prefix alias alias_of",
     "list": "id",
@@ -20,6 +21,7 @@ ROLES = {
     "predictions": "entity term confidence",
 }
 """The roles that the reader of each kind of table knows."""
+_SHAPES = {"child", "parent", "path", "level", "tree_number"}
 
 
 class ColumnChoices:
@@ -46,6 +48,9 @@ class ColumnChoices:
         """The ``columns=`` for reading some files as one kind of table."""
         names = {name for file in map(str, files) for name in (file, Path(file).name)}
         is_workbook = any(name.lower().endswith((".xlsx", ".xlsm")) for name in names)
+        roles = set(ROLES[kind].split())
+        if kind == "hierarchy" and _SHAPES.isdisjoint(role for _, role, _ in self._choices):
+            roles -= {"id", "synonyms"}  # Then they are meant for a list, or for annotations.
         chosen: dict[str, list[str | int]] = {}
         for file, role, heading in self._choices:
             if file:
@@ -53,9 +58,7 @@ class ColumnChoices:
             elif role == "sheet":
                 applies = is_workbook
             else:
-                applies = (
-                    role in ROLES[kind].split() and self._taken_by.setdefault(role, kind) == kind
-                )
+                applies = role in roles and self._taken_by.setdefault(role, kind) == kind
             if applies:
                 chosen.setdefault(role, []).append(heading)
         return {role: own[0] if len(own) == 1 else own for role, own in chosen.items()} or None

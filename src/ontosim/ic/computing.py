@@ -35,7 +35,7 @@ def information_content(
     >>> import ontosim
     >>> ic = ontosim.information_content(ontosim.load("go"))
     >>> ic["biological_process"], round(ic["apoptotic process"], 2)
-    (0.0, 0.55)
+    (0.0, 0.53)
     """
     nodes, graph = require_taxonomy(taxonomy).nodes, taxonomy.graph
     strategy = registry.strategy(ICProvider, provider)

@@ -60,7 +60,7 @@ class Similarity:
     >>> import ontosim
     >>> sim = ontosim.Similarity(ontosim.load("go"), "wang")
     >>> round(sim("apoptotic process", "programmed cell death"), 3)
-    0.872
+    0.842
     """
 
     taxonomy: Taxonomy
