@@ -101,6 +101,11 @@ def test_names_keep_their_text(term, written, label):
     assert term(f"name: {written}").label("EX:9") == label
 
 
+def test_a_quotation_may_end_in_a_backslash(term):
+    taxonomy = term('def: "C:\\\\" []\nsynonym: "a" EXACT []\nis_a: EX:2')
+    assert (taxonomy.definition("EX:9"), taxonomy.synonyms("EX:9")) == ("C:\\", ("a",))
+
+
 @pytest.mark.parametrize("id", ["urn:x:y", "http://example.org/é|x#1", "a,b", "part_of"])
 def test_ids_are_kept_as_written(write, id):
     text = f"[Term]\nid: {id}\n[Term]\nid: x\nrelationship: part_of {id}\n[Typedef]\nid: part_of\n"

@@ -24,7 +24,7 @@ _COMMENT = re.compile(r"\s!(?:\s|$)")
 _QUALIFIER = re.compile(r'\b(\w++)\s*+=\s*+(?:"((?:[^"\\]++|\\.)*+)"?|([^\s,}]*+))')
 _MATCH = re.compile(rf"(?:skos:|\S*/skos/core#)({'|'.join(MATCHES)})\s++\"?([^\s\"]++)")
 _IDSPACE = re.compile(
-    r"([A-Za-z]\w*+)\s++([a-z]++:(?://[\w.-]++/)?[\w./:=?&~-]*+#?[\w./-]*+)(?!\S)"
+    r"(?a)([A-Za-z]\w*+)\s++([a-z]++:(?://[\w.-]++/)?[\w./:=?&~-]*+#?[\w./-]*+)(?!\S)"
 )
 _ONCE = ("name", "namespace", "def", "data-version", "default-namespace", "date")
 _OF_OBSOLETE = ("is_obsolete", "alt_id", "replaced_by", "consider")
@@ -68,8 +68,11 @@ def _text(value: str) -> str:
 def _quotation(value: str) -> str:
     """The text to stand between quotation marks, which the file may have left out."""
     if match := _QUOTED.match(value):
-        return _spaces(match[1])
-    return re.sub(r'\\.|"', lambda found: "\\" + found[0][-1], _text(value))
+        text = _spaces(match[1])
+    else:
+        text = re.sub(r'\\.|"', lambda found: "\\" + found[0][-1], _text(value))
+    # pronto takes even an escaped backslash to escape the closing mark.
+    return f"{text} " if text.endswith("\\") else text
 
 
 @lru_cache(100)
@@ -79,14 +82,14 @@ def _namespace(value: str) -> str:
 
 def _relationship(value: str) -> str:
     link = _link(value)
-    return link if " " in link.replace("\\ ", "") else ""
+    return link if link != _id(value) else ""
 
 
 def _link(value: str) -> str:
     """A relation and its target, or a target alone."""
     first = _WORD.match(value)
     second = _id(value[first.end() :].lstrip()) if first else ""
-    return f"{_id(value)} {second}".rstrip()
+    return f"{_id(value)} {second}" if second else _id(value)
 
 
 def _flag(value: str) -> str:
@@ -99,7 +102,7 @@ def _match(value: str) -> str:
 
 
 def _idspace(value: str) -> str:
-    return found[0] if (found := _IDSPACE.match(value)) else ""
+    return f"{found[1]} {found[2]}" if (found := _IDSPACE.match(value)) else ""
 
 
 # For each kind of stanza, the tags to keep: how to mend the value, and the line to put it in.
@@ -227,5 +230,5 @@ def _body(stanza: Stanza) -> str:
         # pronto's time goes by the line, so all synonyms share one, with line breaks between them.
         lines.append('synonym: "{}" RELATED []'.format("\\n".join(synonyms)))
     if any(line.startswith("intersection_of") for line in lines):
-        lines.append(f"intersection_of: {THING}")  # pronto refuses a conjunct that is alone.
+        lines.append(f"intersection_of: is_a {THING}")  # pronto refuses a lone conjunct.
     return "\n".join(lines)

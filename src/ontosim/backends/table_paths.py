@@ -208,7 +208,7 @@ def _refuse_edges(source: Source, paths: list[Path]) -> None:
         both = {path[0] for path in paths} & {path[1] for path in paths if path[0] != path[1]}
         if both:
             raise FileError(
-                f"{source.name}: {min(both)!r} both starts and ends a line. If the lines are edges, "
+                f"{source.name}: {min(both)!r} both starts and ends a line. If these are edges, "
                 "save them as a table of child and parent. If not, give it a line of its own."
             )
 
