@@ -3,12 +3,10 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
-
-from matplotlib.figure import Figure
 
 import ontosim
 from harness import best_time, duration, in_fresh_process, unpacked
+from world import GO_2026, World
 
 PICTURE = Path(__file__).resolve().parents[1] / "docs" / "growth.png"
 
@@ -17,9 +15,9 @@ def load(path: str) -> None:
     ontosim.load(path)
 
 
-def growth(world: Any) -> Iterator[tuple[str, ...]]:
+def growth(world: World) -> Iterator[tuple[str, ...]]:
     """GO 2026 is copied, under other prefixes, into files of up to ten times its size."""
-    text = Path(unpacked("data/go/go-basic-2026-03-25.obo.gz", world.folder)).read_text()
+    text = Path(unpacked(GO_2026, world.folder)).read_text()
     start, loads = text.index("[Term]"), {}
     for copies in (1, 3, 10):
         path = world.folder / f"go-{copies}.obo"
@@ -43,12 +41,14 @@ def growth(world: Any) -> Iterator[tuple[str, ...]]:
     _draw(world, loads)
 
 
-def _draw(world: Any, loads: dict[int, float]) -> None:
+def _draw(world: World, loads: dict[int, float]) -> None:
+    from matplotlib.figure import Figure
+
     figure = Figure(figsize=(8, 3.2), layout="constrained")
     scoring, loading = figure.subplots(1, 2)
     sizes, genes = [500, 1000, 2000, 4000, 8000, 16000], world.by_gene.annotations
     for name, make, ids in (
-        ("genes, Lin BMA", lambda: world.new().over(genes), list(genes)),
+        ("genes, Lin BMA", world.new_over_genes, list(genes)),
         ("terms, Wang", lambda: world.new("wang"), list(world.go)),
         ("terms, Lin", world.new, list(world.go)),
     ):

@@ -10,7 +10,6 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import Any
 
 SHARED = Path(os.environ.get("ONTOSIM_DATA") or Path(__file__).resolve().parents[2] / "shared")
 if not SHARED.is_dir():
@@ -26,13 +25,23 @@ def unpacked(name: str, folder: Path) -> str:
     return str(target)
 
 
+clock = time.perf_counter
+"""What is timed. ``speed.py --cpu`` makes it ``cpu_time``."""
+
+
+def cpu_time() -> float:
+    """The seconds of processor that this process and its finished children have used."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
 def best_time(work: Callable[[], object], repeats: int = 5) -> float:
-    """The least wall time of several runs, in seconds."""
+    """The least time of several runs, in seconds."""
     times = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = clock()
         work()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times)
 
 
@@ -63,11 +72,17 @@ def in_fresh_process(work: Callable[..., object], *arguments: object) -> tuple[f
 
 
 def duration(seconds: float) -> str:
-    return f"{seconds:.2f} s" if seconds >= 0.3 else f"{seconds * 1000:.0f} ms"
+    if seconds < 0.001:
+        return f"{seconds * 1e6:.{int(seconds < 2e-5)}f} µs"
+    return f"{seconds:,.2f} s" if seconds >= 0.3 else f"{seconds * 1000:.0f} ms"
 
 
-def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+def table_row(cells: Sequence[object]) -> str:
+    return f"| {' | '.join(map(str, cells))} |"
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Markdown, a row at a time."""
-    print(f"\n| {' | '.join(header)} |\n|{' --- |' * len(header)}")
+    print(f"\n{table_row(header)}\n|{' --- |' * len(header)}")
     for row in rows:
-        print(f"| {' | '.join(map(str, row))} |", flush=True)
+        print(table_row(row), flush=True)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from types import FunctionType
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -11,7 +10,7 @@ import numpy as np
 from ontosim.arrays import Array, read_only
 from ontosim.corpus.annotations import Annotations
 from ontosim.engine.ancestry import InheritedSummands, Ranking, Summands
-from ontosim.engine.memo import Memo, Untraceable, exact_key, inputs_of, lazy, loose_key
+from ontosim.engine.memo import Latest, Memo, Untraceable, exact_key, lazy, loose_key
 from ontosim.errors import PluginError
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.content import InformationContent
@@ -68,6 +67,7 @@ class Context:
         """For what never changes."""
         self.by_function = Memo()
         """For what follows from a formula's own functions."""
+        self._latest: Latest[Weights] = Latest()
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         given = self.taxonomy, self.ic, self.dtype, self.annotations, self.across_namespaces
@@ -82,34 +82,30 @@ class Context:
         return Summands(self.taxonomy.graph.members.astype(self.dtype))
 
     def node_weights(self, weight: Weight) -> Weights:
-        return self._known(weight) or self._weights(weight, self._at_nodes)
+        return self._latest.find(weight) or self._weights(weight, self._at_nodes)
 
     def edge_weights(self, edge_weight: EdgeWeight) -> Weights:
-        return self._known(edge_weight) or self._weights(edge_weight, self._at_edges)
-
-    def _known(self, function: object) -> Weights | None:
-        try:
-            if type(function) is FunctionType:
-                return self.by_function.find(inputs_of(function))
-        except TypeError:  # It reads a list, a dict or an array.
-            pass
-        return None
+        return self._latest.find(edge_weight) or self._weights(edge_weight, self._at_edges)
 
     def _weights(self, function: T, evaluate: Callable[[T], Array]) -> Weights:
         """A function runs again whenever something that it reads may have changed."""
-        memo = self.by_function
         try:
-            return memo.result(
+            weights = self.by_function.result(
                 lambda: exact_key(function),
                 lambda: Weights(self.taxonomy.graph, evaluate(function).copy()),
             )
+            self._latest.keep(function, weights)
         except Untraceable:
-            values = evaluate(function)
+            return self._by_value(evaluate(function))
+        return weights
+
+    def _by_value(self, values: Array) -> Weights:
+        """Values that were seen before keep their tables. A sample finds them quickly."""
+        memo = self.by_function
 
         def make() -> Weights:
             return Weights(self.taxonomy.graph, values.copy())
 
-        # Values that were seen before keep their tables. A sample finds them quickly.
         alike = memo.get((len(values), values[::64].tobytes()), make)
         return alike if (alike.values == values).all() else memo.get(values.tobytes(), make)
 

@@ -80,6 +80,11 @@ class FloatConcept:
         return members * [products[self._node][ancestor] for ancestor in self._steps]
 
     @lazy
+    def _above(self) -> frozenset[int]:
+        self._store.charge(_ENTRY_BYTES * len(self._steps))
+        return frozenset(self._steps)
+
+    @lazy
     def _by_ic(self) -> list[int]:
         return self._ranked(self._context.by_ic)
 
@@ -198,7 +203,7 @@ class _InheritingPair(FloatPair):
         self.a = left = object.__new__(FloatConcept)
         self.b = right = object.__new__(FloatConcept)
         left.__dict__, right.__dict__ = a.__dict__, b.__dict__
-        left._common = right._common = sorted(a._steps.keys() & b._steps.keys())
+        left._common = right._common = sorted(a._above & b._above)
 
 
 def on_floats(formula: Formula) -> Callable[[FloatConcept, FloatConcept], float] | None:
@@ -208,7 +213,13 @@ def on_floats(formula: Formula) -> Callable[[FloatConcept, FloatConcept], float]
     leaves its range. Arrays then give the score, or the error.
     """
     context, low, high = formula.context, formula.low, formula.high
-    function, params = formula.measure.function, formula.params
+    function, defaults = formula.measure.function, formula.measure.parameters
+    # Passing a keyword takes as long as a division, so those at their defaults are left out.
+    params = {
+        name: value
+        for name, value in formula.params.items()
+        if name not in defaults or value is not defaults[name]
+    }
     function = partial(function, **params) if params else function
     trial = _Trial(context)
     try:

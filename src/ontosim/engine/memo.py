@@ -6,7 +6,7 @@ import dis
 import threading
 from collections.abc import Callable, Hashable
 from functools import lru_cache, partial
-from types import CodeType, FunctionType, ModuleType, NoneType
+from types import CellType, CodeType, FunctionType, ModuleType, NoneType
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -33,8 +33,7 @@ class lazy(Generic[T]):
     def __get__(self, instance: object, owner: type | None = None) -> T:
         if instance is None:
             return self  # type: ignore[return-value]
-        value = self._compute(instance)
-        object.__setattr__(instance, self._name, value)  # Even on a frozen instance.
+        value = instance.__dict__[self._name] = self._compute(instance)
         return value
 
 
@@ -105,6 +104,37 @@ def loose_key(value: object) -> Hashable:
     return _snapshot(value, _as_it_is, _MOST_LEVELS)
 
 
+class Latest(Generic[T]):
+    """The latest result of each piece of code that reads nothing but constants and libraries.
+
+    This is a shortcut past ``exact_key``, which takes longer than scoring one pair.
+    """
+
+    def __init__(self) -> None:
+        self._by_code: dict[int, tuple[Any, ...]] = {}
+
+    def keep(self, function: object, result: T) -> None:
+        if type(function) is FunctionType and exact_key(function) == _inputs(function):
+            code, closure = function.__code__, function.__closure__ or ()
+            copies = tuple(map(CellType, _inputs(function)[1 : 1 + len(closure)])) or None
+            names = _changeable_globals(function)
+            values = [*map(function.__globals__.get, names)]
+            if len(self._by_code) > _MOST_ITEMS:
+                self._by_code.clear()
+            self._by_code[id(code)] = code, copies, names, values, result
+
+    def find(self, function: Any) -> T | None:
+        try:
+            _, cells, names, values, result = self._by_code[id(function.__code__)]
+            # Cells are equal if their contents are.
+            if function.__closure__ == cells and type(function) is FunctionType:
+                is_same = not names or [*map(function.__globals__.get, names)] == values
+                return result if is_same else None
+        except (AttributeError, KeyError, ValueError):  # No function, a new one, or an array.
+            pass
+        return None
+
+
 def _snapshot(value: Any, otherwise: Callable[[object], Hashable], levels: int) -> Hashable:
     if isinstance(value, _CONSTANTS):
         return value
@@ -112,7 +142,7 @@ def _snapshot(value: Any, otherwise: Callable[[object], Hashable], levels: int) 
         return _Identity(value)
     parts: tuple[object, ...]
     if isinstance(value, FunctionType):
-        parts = inputs_of(value)
+        parts = _inputs(value)
     elif isinstance(value, partial):
         parts = (value.func, value.args, value.keywords)
     elif isinstance(value, tuple | list | set | frozenset | dict) and len(value) <= _MOST_ITEMS:
@@ -132,22 +162,22 @@ def _snapshot(value: Any, otherwise: Callable[[object], Hashable], levels: int) 
     return key if isinstance(value, FunctionType) else (type(value), key)
 
 
-def inputs_of(function: FunctionType) -> tuple[object, ...]:
-    """A function's code, and what it reads besides its arguments.
-
-    If all that is numbers and strings, this is its ``exact_key``, and much quicker to find.
-    """
-    read: list[object] = [code := function.__code__]
+def _inputs(function: FunctionType) -> tuple[object, ...]:
+    """A function's code, and what it reads besides its arguments."""
+    read: list[object] = [function.__code__]
     for cell in function.__closure__ or ():
         try:
             read.append(cell.cell_contents)
         except ValueError:  # The variable has no value yet.
             read.append(None)
-    if code.co_names and (names := _globals_of(code)) and not _is_library(function.__module__):
-        read += map(function.__globals__.get, names)
+    read += map(function.__globals__.get, _changeable_globals(function))
     if function.__defaults__ or function.__kwdefaults__ or function.__dict__:
         read += function.__defaults__, function.__kwdefaults__, function.__dict__
     return tuple(read)
+
+
+def _changeable_globals(function: FunctionType) -> tuple[str, ...]:
+    return () if _is_library(function.__module__) else _globals_of(function.__code__)
 
 
 @lru_cache(1024)
