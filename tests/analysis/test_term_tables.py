@@ -102,6 +102,9 @@ FILES = {
     "ShinyGO/old": table(
         "Enrichment FDR,Genes in list,Total genes,Functional Category", "{q},3,120,{name} "
     ),
+    "ClueGO/xls": table(
+        "GOID¦Term PValue¦Term PValue Corrected with Bonferroni¦Group PValue", "{id}¦{p}¦{q}¦1e-9"
+    ),
     "WebGestalt/ORA": table("geneSet¦description¦pValue¦FDR", "{id}¦x¦{p}¦{q}"),
     "ontosim enrich/tsv": table(
         '# ontosim {"a": 1}\nid¦label¦count¦size¦expected¦fold_enrichment¦p_value¦adjusted_p_value',

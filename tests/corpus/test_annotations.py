@@ -27,7 +27,7 @@ def test_gmt_either_way_round(go, write):
 def test_mappings_and_data_frames(go):
     long = pandas.DataFrame(ROWS, columns=["gene", "qualifier", "term"])
     wide = pandas.DataFrame({"terms": list(GENES.values())}, pandas.Index(GENES, name="protein"))
-    for given in (GENES, {"P1": {DEATH, REPAIR}, "P2": DEATH}, long, wide):
+    for given in (GENES, {"P1": {DEATH, REPAIR}, "P2": DEATH}, long, wide, wide["terms"]):
         assert dict(read_annotations(given, go)) == GENES
     with pytest.warns(UserWarning, match="GO:9999999"):
         assert read_annotations({"P1": [DEATH, "GO:9999999"]}, go).report.different_releases

@@ -39,11 +39,17 @@ _RAW = _patterns(
 )
 _TOPGO = _patterns(".*weight01.*", ".*(weight|elim|parent|lea).*", ".*(classic|fisher|ks|result).*")
 _MARKS: list[Heading] = ["direction", "over under", "enrichment", "regulation", "tags", "sign"]
-_SIGNED: list[Heading] = ["nes", "normali*ed enrichment score", "es", "log*fold enrichment"]
+_SIGNED: list[Heading] = [
+    "nes",
+    "normali*ed enrichment score",
+    "es",
+    "log*fold enrichment",
+    "phenotype",
+]
 _RATIOS: list[Heading] = ["fold enrichment", "enrichment ratio", "enrichment fold"]
 _SIZES: list[Heading] = [
     *"term size, set size, size, pop hits, annotated, num in cat, bg ratio, bg item".split(", "),
-    *"pathway genes, background gene count, gene in go, ratio in pop, pop term".split(", "),
+    *"pathway genes, background gene count, n gene in go, ratio in pop, pop term".split(", "),
     *"number of genes in background, overlap".split(", "),
 ]
 _SIDES = {
@@ -59,7 +65,17 @@ ROLES = [
     Role("size", None, optional=True),
     Role(
         "condition",
-        ["condition", "comparison", "contrast", "query", "list", "cluster", "sample", "module"],
+        [
+            "condition",
+            "comparison",
+            "contrast",
+            "query",
+            "query number",
+            "list",
+            "cluster",
+            "sample",
+            "module",
+        ],
         optional=True,
     ),
     Role("category", ["source", "database", "gene set", "library", "collection"], optional=True),

@@ -167,12 +167,11 @@ def name_entities(rows: Sequence[Names], *, several_sources: bool) -> tuple[Enti
 
 
 def _synonyms(joined: str) -> Iterator[str]:
-    """``UniProtKB:P00546`` also gives the id without its prefix, unless that is just a number."""
+    """``UniProtKB:P00546`` also gives ``P00546``. A bare number could be any gene's Entrez id."""
     for name in map(str.strip, joined.split("|")):
-        if not is_missing(name):
-            yield name
-        if ":" in name and " " not in name and not (bare := name.partition(":")[2]).isdecimal():
-            yield bare
+        for form in (name, name.partition(":")[2] if " " not in name else ""):
+            if not is_missing(form) and not form.isdecimal():
+                yield form
 
 
 def _joined_by_symbol(rows: Sequence[Names], own: list[str]) -> list[str]:

@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, lru_cache
+from itertools import islice
 from operator import itemgetter
 from typing import TypeAlias
 
@@ -17,7 +18,7 @@ from ontosim.corpus.terms import TermFinder
 from ontosim.errors import FileError, OntosimError, some, unknown_name
 from ontosim.io.cells import is_missing, is_yes
 from ontosim.io.layouts import Layout, layouts_of
-from ontosim.io.roles import find_headings
+from ontosim.io.roles import Content, find_headings
 from ontosim.io.rows import Row, cell_text, read_rows, tidy
 from ontosim.io.source import Source
 from ontosim.io.tables import ColumnError, Columns, Role, Table, find_table
@@ -59,7 +60,7 @@ def rows_of(
     source: Source, finder: TermFinder, format: str | None, columns: Columns | None
 ) -> AnnotationRows:
     """The reader that suits the source."""
-    if isinstance(source.value, Mapping):
+    if hasattr(source.value, "items") and not hasattr(source.value, "columns"):
         return MappingRows(finder, source.value)
     if source.is_file and not source.head.strip():
         raise FileError(f"{source.name} is empty.")
@@ -69,6 +70,8 @@ def rows_of(
         raise unknown_name("annotation format", format, formats)
     if format == "gmt" or (source.suffix == ".gmt" and not format and not columns):
         return SetRows(finder, source)
+    if not format and not columns and (matrix := MatrixRows(finder, source)).is_matrix():
+        return matrix
     try:
         return TableRows(finder, source, format, columns)
     except ColumnError:
@@ -83,7 +86,7 @@ class MappingRows(AnnotationRows):
     def __init__(self, finder: TermFinder, mapping: Mapping[object, object]) -> None:
         super().__init__(finder)
         self._mapping = mapping
-        if any(isinstance(terms, Mapping) for terms in mapping.values()):
+        if any(isinstance(terms, Mapping) for _, terms in mapping.items()):
             self.lists_ancestors = False
 
     def __iter__(self) -> Iterator[RawRow]:
@@ -139,7 +142,7 @@ class SetRows(AnnotationRows):
         """Whether a file of another name has each term once, before rows of many lengths."""
         if "\t" not in self._source.head:
             return False
-        sets = [each for each, _ in zip(gmt_sets(self._source), range(200), strict=False)]
+        sets = list(islice(gmt_sets(self._source), 200))
         names = [name for name, _, _ in sets]
         is_term = self.finder.first_meaning
         described = [
@@ -166,6 +169,33 @@ class SetRows(AnnotationRows):
             else:
                 term = self.finder.term(name, description)
                 yield from (((entity,), term, ()) for entity in members or [""])
+
+
+class MatrixRows(AnnotationRows):
+    """A row for each entity and a column for each term, with a yes or a no in each cell."""
+
+    reading = "read as a matrix of entities by terms"
+
+    def __init__(self, finder: TermFinder, source: Source) -> None:
+        super().__init__(finder)
+        self._source = source
+
+    def is_matrix(self) -> bool:
+        first, *rows = list(islice(read_rows(self._source), 20)) or [Row(0, [])]
+        cells = [cell for row in rows for cell in row.cells[1:] if cell]
+        has_terms = len(first.cells) > 2 and all(map(self.finder.has_id, first.cells[1:4]))
+        return has_terms and bool(cells) and all(is_yes(cell) is not None for cell in cells)
+
+    def __iter__(self) -> Iterator[RawRow]:
+        rows = read_rows(self._source)
+        names = next(rows).cells
+        terms = [self.finder.term(name) for name in names[not self.finder.has_id(names[0]) :]]
+        for row in rows:
+            answers = [is_yes(cell) for cell in row.cells[1:]]
+            if None in answers or len(answers) > len(terms):
+                raise self._source.error(row.line, "expected a yes or a no under each term.")
+            own = [term for term, answer in zip(terms, answers, strict=False) if answer]
+            yield from (((row.cells[0],), term, ()) for term in own or [""])
 
 
 def _roles(finder: TermFinder) -> list[Role]:
@@ -204,6 +234,8 @@ class TableRows(AnnotationRows):
         self.lists_ancestors = self.layout.ancestors
         names = [table.header[at] for at in table.places_of("term") if at < len(table.header)]
         self._numbers = table.found_by["term"] == "columns" or any(map(finder.is_prefix_in, names))
+        cells = (row.cell(at) for row in table.sample[:50] for at in table.places_of("term"))
+        self._numbers &= not any(map(finder.has_id, cells))
 
     @property
     def reading(self) -> str:  # type: ignore[override]
@@ -232,7 +264,7 @@ class TableRows(AnnotationRows):
         traits_of = self._getter("negated", "observed", *_TRAITS, rest="evidence")
         width = 1 + max(place for role in table.places for place in table.places_of(role))
         is_plain = len(places) == 1 and not self._entity_separator and "negated" not in table
-        named = sys.maxsize if table.layout else self._first_unnamed + 1
+        named = sys.maxsize if table.layout else max(len(table.header), 2) + 1
         least, term_place, entity_place = self.layout.width, places[0], table.places["entity"]
         checked: set[str] = set()
         for line, cells in table.stream():
@@ -267,12 +299,13 @@ class TableRows(AnnotationRows):
         table = self._table
         texts = [cells[place] for place in table.places_of("term")]
         if not table.layout:
-            unnamed = [tidy(cell) for cell in cells[self._first_unnamed :] if cell]
+            others = enumerate(cells[len(table.header) :], len(table.header))
+            unnamed = [tidy(cell) for at, cell in others if cell and at != table.places["entity"]]
             if unnamed:
                 qualifier = next((cell for cell in unnamed if re.match(r"NOT\b", cell)), "")
                 evidence = filter(is_evidence, unnamed)
                 traits = (*traits[:2], traits[2] or qualifier, *traits[3:], *evidence)
-            more = cells[max(self._first_unnamed, self._last_place + 1) :]
+            more = cells[max(len(table.header), self._last_place + 1) :]
             texts += [cell for cell in more if cell and self.finder.has_id(cell)]
         if traits[0] and self.finder.has_id(traits[0]):  # It lists the terms that are excluded.
             yield entity, traits[0], ("NOT", *traits[1:])
@@ -287,11 +320,6 @@ class TableRows(AnnotationRows):
     @cached_property
     def _last_place(self) -> int:
         return max(self._table.places["entity"], *self._table.places_of("term"))
-
-    @cached_property
-    def _first_unnamed(self) -> int:
-        places = self._table.places
-        return len(self._table.header) or max(places["entity"], places["term"]) + 1
 
     @cached_property
     def _entity_separator(self) -> str:
@@ -372,7 +400,10 @@ def _check_one_kind_of_entity(table: Table) -> None:
     if chosen in find_headings(headings.PATIENTS, table.header):
         return
     taken = {place for role in table.places for place in table.places_of(role)}
-    for rival in find_headings(["id", *headings.DISEASES], table.header):
+    rivals = find_headings(["id", *headings.DISEASES], table.header)
+    if rivals[:1] == [chosen] and Content(table.sample).counts_rows(chosen):
+        rivals = find_headings(["name", "label"], table.header)
+    for rival in rivals:
         same_kind = {chosen, rival} <= {*find_headings(headings.DISEASES, table.header)}
         if rival not in taken and not same_kind and _group_differently(table.sample, chosen, rival):
             names = f"{table.header[chosen]!r} or {table.header[rival]!r}"

@@ -20,7 +20,7 @@ TERM_LISTS = [
         r"(go|hpo?|geneontology|term|concept|phenotype)(term)?(id|acc|accession|number)?s?\d*"
     ),
     re.compile(
-        r"(go|geneontology)?(bp|mf|cc|[pfc]|biological.*|molecular.*|cellular.*)(go)?(ids?)?"
+        r"(.*go|geneontology)?(bp|mf|cc|[pfc]|biological.*|molecular.*|cellular.*)(go)?(ids?)?"
     ),
     re.compile(
         r"(?!not|.*(parent|ancestor|slim|exclu|negat|with))(.*go(term|id)?s?|geneontology.*)"
@@ -39,12 +39,12 @@ SEVERAL_ENTITIES = [
 ]
 _GENES = _listed(
     "gene id, gene stable id, ensembl gene id, ensembl id, ensembl, entrez id, entrez gene id, "
-    "entrez, ncbi gene id, db object id, gene product id, locus tag, locus id, locus, gene, "
+    "entrez, ncbi gene id, db object id, gene product id, locus tag, locus id, locus, locus name, gene, "
     "protein id, protein accession, protein, entry, uniprot, uniprot id, uniprotkb, accession"
 )
 _SEQUENCES = _listed(
     "item, transcript id, transcript, seq name, seq id, sequence id, sequence name, query, "
-    "query id, orf, systematic name, contig, contig id, feature id"
+    "query id, query sequence, orf, systematic name, contig, contig id, feature id"
 )
 _SYMBOLS = _listed("symbol, gene symbol, hgnc symbol, gene name, external gene name, mgi symbol")
 

@@ -14,7 +14,7 @@ from ontosim.io.tables import ColumnError, Columns, Role, Table, find_table, rea
 Knows: TypeAlias = Callable[[str], object]
 """From a cell to the id that it means, or just to whether it means anything."""
 
-_LIST_HEADINGS = [*CONCEPT_HEADINGS, *ENTITY_HEADINGS, "word", "words"]
+_LIST_HEADINGS = [*CONCEPT_HEADINGS, *ENTITY_HEADINGS, "word", "words", "degs", "x", "v1"]
 _THINGS = (
     "word|term|id|gene|protein|concept|synset|entity|disease|item|go|hpo|symbol|name|node|"
     "interactor|uniprot|accession|orf|patient|sentence|text|label"

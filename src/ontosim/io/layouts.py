@@ -330,6 +330,11 @@ LAYOUTS = [
         columns={"term": "Pathway, Pathways, Functional Category", "p_value": "Enrichment FDR"},
     ),
     _enrichment(
+        "ClueGO",
+        headings="Term PValue, Term PValue Corrected*",
+        columns={"p_value": "Term PValue Corrected*", "raw_p_value": "Term PValue"},
+    ),
+    _enrichment(
         "WebGestalt",
         headings="geneSet, pValue, FDR",
         columns={"term": "geneSet", "p_value": "FDR"},

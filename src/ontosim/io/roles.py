@@ -60,7 +60,12 @@ def _pattern(wanted: str) -> re.Pattern[str]:
 
 @lru_cache(8)
 def _forms(header: tuple[str, ...]) -> list[tuple[int, str]]:
-    return [(at, heading(cell)) for at, cell in enumerate(header) if len(cell) < 200]
+    """``#GOs`` is a number of terms, and ``GO:0006915`` no heading of any role."""
+    return [
+        (at, "n" * (cell.startswith("#") and any(header[:at])) + heading(cell))
+        for at, cell in enumerate(header)
+        if len(cell) < 200 and not re.fullmatch(r"\w+:\d+", cell)
+    ]
 
 
 def find_headings(wanted: Iterable[Heading], header: Sequence[str]) -> list[int]:
@@ -136,10 +141,10 @@ class Content:
         return 2 * sum(known) > len(known)
 
     def fitting(self, role: Role, places: Iterable[int]) -> list[int]:
-        """The places that fit the role at least half as well as the best of them."""
+        """The places that fit the role more than half as well as the best of them."""
         fits = {place: self.fit(role, place) for place in places}
         best = max(fits.values(), default=0)
-        return [place for place, fit in fits.items() if fit and 2 * fit >= best]
+        return [place for place, fit in fits.items() if 2 * fit > best]
 
 
 def _free(width: int, places: Places) -> list[int]:
