@@ -109,3 +109,9 @@ def test_the_command_takes_a_saved_matrix(animals, run, tmp_path, name):
 def test_a_table_of_edges_is_no_saved_matrix(run, write):
     out = run("cluster", write("edges.csv", "child,parent\n2,1\n3,1\n"), "-k", 3)[1]
     assert [line[0] for line in out.splitlines()[1:]] == ["1", "2", "3"]
+
+
+def test_a_cluster_of_texts_is_about_one_of_them(animals):
+    texts = Similarity(animals).over(ontosim.texts(animals))
+    matrix = texts.matrix(["a dog", "my dog and a cat", "one owl"])
+    assert ontosim.cluster(matrix, k=2, similarity=texts).about == {1: "a dog", 2: "one owl"}

@@ -111,3 +111,12 @@ def test_coherence_drops_unknown_entities_on_request(world):
     with pytest.raises(ontosim.UnknownIdError):
         ontosim.coherence(world[0], ["e0", "e1", "?"])
     assert ontosim.coherence(world[0], ["e0", "e1", "?"], missing="drop")[0].size == 2
+
+
+def test_a_list_of_words_is_compared_with_random_lists(wordnet):
+    adverbs = wordnet.within("adverb")
+    words = Similarity(adverbs).over(ontosim.words(adverbs))
+    query, candidates = ["quickly", "rapidly"], ["speedily", "alas"]
+    near, far = ontosim.significance(words, query, None, candidates=candidates, samples=99)
+    assert near.score == approx(words(query, "speedily"))
+    assert near.p_value < 0.05 < far.p_value

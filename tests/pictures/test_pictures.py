@@ -197,3 +197,10 @@ def test_labels_stay_text_in_the_page(browser, hostile, tmp_path):
     assert all(label in page.inner_text("#groups") for label in HOSTILE)
     assert all(HOSTILE[0] in page.text_content(f"#{kind}") for kind in KINDS)
     assert "<i>?" in page.inner_text("#unused")
+
+
+def test_a_lexical_explanation_shows_its_links(wordnet):
+    why = Similarity(wordnet, "lexical").explain("happy.a.01", "joyful.a.01")
+    texts = "".join(legible_texts(ontosim.plot(why)))
+    assert why.links
+    assert all(link.id in texts and link.relation.replace("_", "") in texts for link in why.links)

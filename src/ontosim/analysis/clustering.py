@@ -11,6 +11,7 @@ import numpy as np
 from ontosim.analysis.enrichment import Background
 from ontosim.arrays import Array
 from ontosim.corpus.annotations import Annotations
+from ontosim.corpus.texts import Texts
 from ontosim.corpus.words import Words
 from ontosim.engine.workers import require_count
 from ontosim.errors import OntosimError, import_extra, unknown_name
@@ -75,7 +76,7 @@ class Clustering:
         """
         terms: dict[int, str] = {}
         annotations = self.similarity.annotations if self.similarity else None
-        if annotations is not None and not isinstance(annotations, Words):
+        if annotations is not None and not isinstance(annotations, Words | Texts):
             terms = _enriched_terms(annotations, self.groups)
         return {n: terms.get(n) or self.label(id) for n, id in self.representatives.items()}
 

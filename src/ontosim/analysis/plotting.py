@@ -51,7 +51,7 @@ def plot(
     >>> figure = ontosim.plot(reduction, kind="treemap")
     """
     from ontosim.analysis import report
-    from ontosim.pictures import ancestors, matches, style
+    from ontosim.pictures import ancestors, links, matches, style
 
     check_picture(path)
     if top is not None:
@@ -70,7 +70,7 @@ def plot(
         elif isinstance(result, Matrix):
             figure = _matrix(result, label or str)
         elif isinstance(result, Explanation):
-            figure = ancestors.draw(result)
+            figure = ancestors.draw(result) if result.links is None else links.draw(result)
         elif isinstance(result, SetExplanation):
             figure = matches.draw(result)
         elif isinstance(result, Evaluation):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from ontosim.arrays.ragged import Ragged, slices
 from ontosim.arrays.strings import is_several
 from ontosim.bulk.jobs import BLOCK_SIDE, MatrixJob, threads_for
 from ontosim.corpus.annotations import Annotations
+from ontosim.engine.scorer import Items
 from ontosim.engine.sets import Sets
 from ontosim.engine.workers import Workers, require_count
 from ontosim.errors import OntosimError, some
@@ -113,14 +115,18 @@ def significance(
         candidates = as_list(candidates, "candidates")
         candidates = similarity.scorable(candidates) if missing == "drop" else candidates
     best = similarity.nearest(query, 1 if k is None else k, candidates=candidates, workers=workers)
-    queries: Sets | Array
+    asked = chooser.items([query], "raise")
+    queries: Items
     if similarity.annotations is None:
         queries, drawn = rng.choice(everything.items, samples), np.zeros((samples, 0), int)
-    elif chooser.items([query], "raise").weights:
+    elif isinstance(asked, Sets) and asked.weights:
         raise OntosimError("Random queries have no weights. Give the query as a plain list.")
     else:
         listed = list(query) if isinstance(query, Mapping) else parts
         queries, drawn = _random_queries(rng, similarity, listed, samples)
+        if not isinstance(asked, Sets):  # A list of words is not the union of their senses.
+            lists = [[everything.ids[at] for at in row] for row in drawn]
+            queries = chooser.items(lists, "raise")
 
     offered = everything if candidates is None else chooser.select(candidates, "raise")
     usable, own = scorer.usable(offered.items), set(chooser.select(parts, "nan").ids)
@@ -131,7 +137,7 @@ def significance(
     drawn_columns = np.array([column.get(id, -1) for id in everything.ids])[drawn]
     observed = np.empty((1, len(places)))
     with threads_for(scorer, workers, len(queries) * len(places)) as threads:
-        scorer.fill(chooser.items([query], "raise"), targets, observed, threads)
+        scorer.fill(asked, targets, observed, threads)
         job = MatrixJob(scorer, queries, targets, BLOCK_SIDE)
         p_values = _chances(job, observed[0], drawn_columns, threads)
 
@@ -139,8 +145,8 @@ def significance(
     numbers = np.column_stack([observed[0], p_values, adjust(p_values, correction)]).tolist()
     ids = [match.id for match in best]
     if k is None:
-        sign = 1 if scorer.distance else -1
-        ids = sorted(places, key=lambda id: (sign * numbers[column[id]][0], id))
+        worse = np.nan_to_num(observed[0] if scorer.distance else -observed[0], nan=np.inf)
+        ids = sorted(places, key=lambda id: (worse[column[id]], id))
     return [SignificantMatch(id, label(id), *numbers[column[id]]) for id in ids]
 
 
@@ -154,7 +160,7 @@ def _chances(job: MatrixJob, observed: Array, drawn_columns: Array, threads: Wor
         scores[here.nonzero()[0], own[here] - columns.start] = np.nan
         reached[columns] += _reaching(scores, observed[columns], job.scorer.distance)
         tried[columns] += len(scores) - np.isnan(scores).sum(axis=0)
-    return (reached + 1) / (tried + 1)
+    return np.where(np.isnan(observed), 1, (reached + 1) / (tried + 1))
 
 
 def _random_queries(
@@ -244,10 +250,12 @@ def coherence(
             [_draw(rng, np.flatnonzero(bins[pool] == b), n, samples) for b, n in wanted]
         )
         score, *chance = _mean_scores(scores, np.vstack([pool.searchsorted(places), drawn]))
-        reached = _reaching(np.array(chance), score, similarity.measure.distance)
-        rows.append(
-            (name, len(places), score, float(np.mean(chance)), (int(reached) + 1) / (samples + 1))
-        )
+        # A hierarchy measure has no score for a set with, say, an adjective.
+        scored = np.array([mean for mean in chance if not math.isnan(mean)])
+        reached = _reaching(scored, score, similarity.measure.distance)
+        p_value = 1.0 if math.isnan(score) else (int(reached) + 1) / (len(scored) + 1)
+        expected = float(scored.mean()) if len(scored) else math.nan
+        rows.append((name, len(places), score, expected, p_value))
     adjusted = adjust(np.array([row[-1] for row in rows]), correction).tolist()
     return [Coherence(*row, value) for row, value in zip(rows, adjusted, strict=True)]
 

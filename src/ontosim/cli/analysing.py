@@ -357,7 +357,12 @@ def evaluate(
     corpus: Corpus,
     output: Output,
     measures: Annotated[
-        Texts, Option("--measure", "-m", help="Measures.  [default: six classic ones]")
+        Texts,
+        Option(
+            "--measure",
+            "-m",
+            help="Measures.  [default: six classic ones, and lexical on a wordnet]",
+        ),
     ] = None,
     providers: Annotated[Texts, Option("--ic", help="IC providers.  [default: seco]")] = None,
     param: Params = None,
@@ -369,15 +374,16 @@ def evaluate(
 
     output.check()
     check_picture(plot)
-    taxonomy = loading.load()
+    taxonomy, named = loading.load(), loading.columns.of("pairs", ratings)
     annotations = corpus.read(taxonomy, loading.columns)
     results = evaluation.evaluate(
         taxonomy,
         ratings,
-        listed(measures) or evaluation.MEASURES,
+        listed(measures) or None,
         ic=corpus.contents(taxonomy, listed(providers) or [], annotations, loading.columns),
-        annotations=annotations,
+        annotations=corpus.entities(taxonomy, annotations),
         combine=combine,
+        columns=named,
         **assignments(param),
     )
     unscored = list(dict.fromkeys(" / ".join(pair) for r in results for pair in r.unscored))
@@ -391,7 +397,7 @@ def evaluate(
     shared = {
         k: v for k, v in results[0].settings.items() if all(r.settings[k] == v for r in results)
     }
-    settings = shared | {"ratings": results.ratings.name}
+    settings = shared | {"ratings": results.ratings.name, "rating_column": results.ratings.column}
     output.table(
         results.columns(brief=output.for_people),
         settings | {"unscored": unscored} if output.as_json else settings,

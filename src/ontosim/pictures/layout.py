@@ -6,8 +6,8 @@ from ontosim.arrays import Array
 
 _CELL = 2
 """Boxes are placed on a grid of this many points."""
-_FILLED = 0.68
-"""The share of a map that its boxes cover at first."""
+_LOOSE, _TIGHT = 0.4, 0.68
+"""The share of a map that its boxes cover: the first, unless the map gets higher than wide."""
 
 
 def box_corners(x: float, y: float, width: float, height: float) -> list[tuple[float, float]]:
@@ -58,7 +58,8 @@ def pack(sizes: Array, wishes: Array, width: float) -> tuple[Array, float]:
     """
     cells = np.ceil(sizes / _CELL).astype(int)
     columns = max(int(width / _CELL), cells[:, 0].max())
-    rows = max(int(cells.prod(axis=1).sum() / _FILLED / columns), cells[:, 1].max())
+    filled_rows = cells.prod(axis=1).sum() / columns
+    rows = int(max(min(filled_rows / _LOOSE, columns), filled_rows / _TIGHT, cells[:, 1].max()))
     rows = max(rows, min(18 * len(sizes), columns // 2))
     while (corners := _try_packing(cells, wishes, columns, rows)) is None:
         rows += rows // 10 + 1

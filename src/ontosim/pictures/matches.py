@@ -9,7 +9,7 @@ from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
 
 from ontosim.errors import OntosimError
-from ontosim.pictures.labels import shown
+from ontosim.pictures.labels import shown, wrap
 from ontosim.pictures.style import BLUE, ORANGE, method
 from ontosim.results.explanation import SetExplanation
 
@@ -43,13 +43,15 @@ def draw(why: SetExplanation) -> Figure:
     for (a, b), score in sorted(lines.items(), key=lambda line: line[1]):
         if score or why.settings.get("distance"):  # Among scores of 0, the best is arbitrary.
             axes.plot([0, 1], [left[a], right[b]], color=shades(scale(score)), linewidth=1.4)
-    for at, name, matches, places, colour in (
-        (0, why.a, why.matches_a, left, BLUE),
-        (1, why.b, why.matches_b, right, ORANGE),
+    headings = [wrap(name, 200, 9, bold=True) for name in (why.a, why.b)]
+    for at, matches, places, colour in (
+        (0, why.matches_a, left, BLUE),
+        (1, why.matches_b, right, ORANGE),
     ):
         align, x = ("left", 1.06) if at else ("right", -0.06)
         axes.scatter([at] * len(places), list(places.values()), 14, colour, zorder=3)
-        axes.text(x, 0.3, shown(name, 48), ha=align, weight="bold", size=10, color=colour)
+        heading = "\n".join(headings[at].lines)
+        axes.text(x, 0.3, heading, ha=align, weight="bold", size=9, color=colour)
         for match in matches:
             words = [shown(match.term.label), f"{match.score:.2f}"]
             axes.text(
@@ -59,5 +61,9 @@ def draw(why: SetExplanation) -> Figure:
     figure.colorbar(
         ScalarMappable(scale, shades), bar, orientation="horizontal", label="best match"
     )
-    axes.set_title(f"Score {why.score:.3f}: {method(why.settings)}", size=9, pad=24)
+    axes.set_title(
+        f"Score {why.score:.3f}: {method(why.settings)}",
+        size=9,
+        pad=14 + max(h.height for h in headings),
+    )
     return figure

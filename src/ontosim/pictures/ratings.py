@@ -29,7 +29,7 @@ def draw(name: str, all_ratings: Array, panels: Sequence[Panel]) -> Figure:
         good = np.isfinite(panel.scores) & np.isfinite(all_ratings)
         ratings, scores = all_ratings[good], panel.scores[good]
         levels = np.unique(ratings)
-        if len(levels) == 2:
+        if len(levels) == len(np.unique(all_ratings[np.isfinite(all_ratings)])) == 2:
             by_level = [scores[ratings == level] for level in levels]
             axes.boxplot(by_level, showfliers=False, widths=0.5)
             axes.set_xticks([1, 2], [f"{level:g}" for level in levels])

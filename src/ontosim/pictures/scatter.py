@@ -77,7 +77,7 @@ def draw(groups: Sequence[Group], distances: Array, size_title: str, top: int = 
     dots.legend(axes, 4, height + 4, size_title)
     if strength.known:
         colour_legend(axes, 140, height + 4, colours, MINUS_LOG_P)
-    caption = "A dot is a term and a disc is a group. Similar groups lie near each other."
+    caption = "A dot is a term and a disc is a group. Similar groups tend to lie near each other."
     if len(names) < len(groups):
         drawn = f", and {len(shown):,} drawn" if len(shown) < len(groups) else ""
         caption += f" Of {len(groups):,} groups, {len(names)} are named{drawn}."
