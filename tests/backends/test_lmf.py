@@ -160,6 +160,7 @@ def test_the_attribute_n_orders_senses_across_entries(load):
         ("'hood", 'id="oewn--ap-hood__1.15.00.."', "'hood%1:15:00::"),
         ("ex-wife", 'id="oewn-ex--wife__1.18.00.."', "ex-wife%1:18:00::"),
         ("an-ex-wife", 'id="oewn-an-ex-wife__1.18.00.."', "an-ex-wife%1:18:00::"),
+        ("shoot-'em-up", 'id="oewn-shoot--ap-em-up__1.10.00.."', "shoot-'em-up%1:10:00::"),
         ("24/7", 'id="oewn-24-sol-7__1.28.00.."', "24/7%1:28:00::"),
         ("ok", 'id="oewn-ok__5.00.00.all-sp-right.00"', "ok%5:00:00:all_right:00"),
         ("car", 'id="omw-en-car-02958343-n" dc:identifier="car%1:06:00::"', "car%1:06:00::"),

@@ -14,12 +14,11 @@ _HTML_NAMES = (
     "amp apos ast acute cent colon comma copy deg dollar excl lbrace lpar num ordm para percnt "
     "plus pound rbrace reg rpar sect sol tilde vert"
 )
-_ESCAPES = {
-    **{f"-{name}-": html5[f"{name};"] for name in _HTML_NAMES.split()},
-    "-ap-": "'", "-sl-": "/", "-ex-": "!", "-cm-": ",", "-pl-": "+", "-lb-": "(", "-rb-": ")",
-    "-cl-": ":", "-cn-": ":", "-sp-": "_", "-tilde-": "~", "--": "-",
+_NEW_ESCAPES = {f"-{name}-": html5[f"{name};"] for name in _HTML_NAMES.split()} | {"--": "-"}
+_OLD_ESCAPES = {
+    f"-{name}-": mark
+    for name, mark in zip("ap sl ex cm pl lb rb cl cn sp".split(), "'/!,+()::_", strict=True)
 }
-_ESCAPE = re.compile("|".join(_ESCAPES))
 
 
 @dataclass(slots=True)
@@ -106,13 +105,16 @@ class Lexicon:
         word, mark, rest = sense.id.partition("-")[2].rpartition("__")
         if not mark:
             return ""
-        if word != self.entries[sense.entry].word.lower().replace(" ", "_"):
-            word = _unescaped(word)
-        return f"{word}%{_unescaped(rest.replace('.', ':'))}"
+        lemma = self.entries[sense.entry].word.lower().replace(" ", "_")
+        if word != lemma:
+            # Files do not say which escapes they use. A key may also keep an earlier spelling.
+            old, new = _unescaped(word, _OLD_ESCAPES), _unescaped(word, _NEW_ESCAPES)
+            word = new if new == lemma or old == word else old
+        return f"{word}%{_unescaped(rest.replace('.', ':'), _OLD_ESCAPES)}"
 
 
-def _unescaped(text: str) -> str:
-    return _ESCAPE.sub(lambda match: _ESCAPES[match[0]], text) if "-" in text else text
+def _unescaped(text: str, escapes: dict[str, str]) -> str:
+    return re.sub("|".join(escapes), lambda match: escapes[match[0]], text) if "-" in text else text
 
 
 def read_lexicons(source: Source) -> list[Lexicon]:
