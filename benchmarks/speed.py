@@ -1,6 +1,7 @@
 """Time ontosim beside its peers, and print the tables of docs/performance.md."""
 
 import argparse
+import io
 import os
 import random
 import shutil
@@ -9,6 +10,7 @@ import sys
 import tempfile
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -350,12 +352,27 @@ def analysis(world: World) -> Iterator[Row]:
     yield "a patient search with 10,000 random queries", duration(seconds), "60 s"
 
 
+def enrichment(world: World) -> Iterator[Row]:
+    from goatools.go_enrichment import GOEnrichmentStudy
+
+    human, dag, genes = world.by_gene.annotations, world.goatools_dag, world.genes[:200]
+    options = {"relationships": {"part_of"}, "methods": ["fdr_bh"], "log": None}
+
+    def goatools() -> None:
+        terms = {gene: set(own) for gene, own in human.items()}
+        with redirect_stdout(io.StringIO()):
+            GOEnrichmentStudy(list(human), terms, dag, **options).run_study(genes, prt=None)
+
+    ours, theirs = race(lambda: ontosim.enrich(human, genes), goatools, rounds=1, repeats=3)
+    yield faster("the enrichment of 200 human genes", ours, "goatools", theirs, 20)
+
+
 TARGETS = ("work", "ontosim", "against", "result", "target")
 TABLES: list[tuple[Row, list[Callable[[World], Iterator[Row]]]]] = [
     (("peer and formula", "scores", "largest difference"), [agreement]),
     (TARGETS, [loops, python_loops, start_up]),
     (TARGETS, [terms, lists, all_terms, genes]),
-    (TARGETS, [blocks, searches]),
+    (TARGETS, [blocks, searches, enrichment]),
     (TARGETS, [loading]),
     (("measure", "time", "million pairs/s"), [rates]),
     (("work", "time", "limit"), [analysis]),

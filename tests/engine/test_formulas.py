@@ -13,6 +13,7 @@ import ontosim
 from ontosim import PluginError, Similarity
 from ontosim.engine import grid
 from ontosim.engine.floats import on_floats
+from ontosim.engine.memo import Store
 from ontosim.similarity import one_pair
 from ontosim.testing import random_records, taxonomy_of
 
@@ -232,13 +233,29 @@ def test_one_pair_has_the_bits_of_the_matrix(formula, floats_will_do):
 @pytest.mark.parametrize("over_sets", [False, True])
 def test_the_one_pair_path_forgets_and_stays_right(monkeypatch, over_sets):
     monkeypatch.setattr(one_pair, "STORE_BYTES", 20_000)
+    stores = []
+    monkeypatch.setattr(one_pair, "Store", lambda size: stores.append(Store(size)) or stores[0])
     taxonomy = taxonomy_of(random_records(3, 30))
     similarity, ids = Similarity(taxonomy, "wang"), list(taxonomy)
     if over_sets:
         similarity = similarity.over({id: ids[at : at + 3] for at, id in enumerate(ids)})
     score = one_pair.one_pair(similarity.chooser, similarity.scorer())
     assert_array_equal([[score(a, b) for b in ids] for a in ids], similarity.matrix(ids).values)
-    assert len(score.__self__._store) < len(ids) / 2
+    assert len(stores[0]) < len(ids) / 2
+
+
+@pytest.mark.parametrize("measure", ["lin", "tversky_ic", lambda p: FACTOR * p.a.depth])
+def test_recent_scores_follow_order_and_are_not_kept_if_a_global_counts(
+    animals, monkeypatch, measure
+):
+    monkeypatch.setattr(one_pair, "SHORT_LOOP", 0)
+    monkeypatch.setattr(one_pair, "RECENT_SCORES", 40)
+    params = {"alpha": 0.9} if measure == "tversky_ic" else {}
+    similarity, ids = Similarity(animals, measure, **params), list(animals)
+    for value in (1, 2):
+        monkeypatch.setitem(globals(), "FACTOR", value)
+        scores = [[(similarity(a, b), similarity(b, a))[0] for b in ids] for a in ids]
+        assert_array_equal(scores, similarity.matrix().values)
 
 
 def test_a_list_that_changes_is_scored_anew(animals):
@@ -268,3 +285,13 @@ def test_grasm_counts_an_ancestor_that_is_reached_around_a_better_one():
 
     tied = ontosim.information_content(taxonomy, lambda _: table | {"far": 3, "side": 3})
     assert Similarity(taxonomy, "grasm_resnik", ic=tied)("b", "c") == 3
+
+
+@pytest.mark.parametrize("measure", ["lexical", "wu_palmer"])
+def test_two_words_have_the_bits_of_the_matrix(wordnet, measure):
+    similarity = Similarity(wordnet, measure).over(ontosim.words(wordnet))
+    words = ["dog", "cats", "run", "book#n", ("book", "v"), "happy", "glad", "quickly"]
+    score = one_pair.one_pair(similarity.chooser, similarity.scorer())
+    assert_array_equal(
+        [[score(a, b) for b in words] for a in words], similarity.matrix(words).values
+    )

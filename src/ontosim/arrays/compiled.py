@@ -6,6 +6,7 @@ They add in the same order as the twins, so which one ran never shows in a score
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import TypeAlias
 
 import numba
@@ -25,11 +26,11 @@ class _Loop:
     """A function that is compiled once for each type of argument, and kept on disk if possible."""
 
     def __init__(self, function: Callable[..., None], **options: object) -> None:
-        self._compile = lambda cache: numba.njit(function, nogil=True, cache=cache, **options)
+        self._compile = partial(numba.njit, function, nogil=True, **options)
         try:
-            self._run = self._compile(True)
+            self._run = self._compile(cache=True)
         except RuntimeError:  # No folder can be written to.
-            self._run = self._compile(False)
+            self._run = self._compile(cache=False)
 
     def __call__(self, *arguments: object) -> None:
         try:
@@ -42,7 +43,7 @@ class _Loop:
             with suppress(Exception):
                 self._run.recompile()  # This empties the cache.
                 return self._run(*arguments)
-            self._run = self._compile(False)
+            self._run = self._compile(cache=False)
             self._run(*arguments)
 
 
@@ -118,10 +119,12 @@ def multiply(left: Sparse, right: Sparse, general: Table, out: Array) -> None:
 
 
 @_comparing
-def sweep(parents: Lists, below: Sparse, general: Table, floor: float, step: float) -> None:
+def sweep(
+    nodes: Array, parents: Lists, below: Sparse, general: Table, floor: float, step: float
+) -> None:
     """Fill the table: a row is the best of the parents' rows, less a step, and its own weights."""
     (bounds, items), (starts, columns, weights), (place, table) = parents, below, general
-    for node in np.flatnonzero(place >= 0):
+    for node in nodes:
         result = table[place[node]]
         for j in range(len(result)):
             result[j] = floor

@@ -158,7 +158,10 @@ class Ragged:
         return order, [self.items[starts[:count] + slot] for slot, count in enumerate(longer)]
 
     def reduce_rows(self, how: np.ufunc, table: Array, out: Array | None = None) -> Array:
-        """Reduce, for each list, the rows of the table that it names. No list may be empty."""
+        """Reduce, for each list, the rows of the table that it names.
+
+        No list may be empty. For ``np.maximum`` and ``np.minimum`` the table may not hold NaN.
+        """
         out = np.empty((len(self), table.shape[1]), table.dtype) if out is None else out
         has_twin = how in (np.add, np.maximum, np.minimum)
         if has_twin and (compiled := compiled_for(len(self.items) * table.shape[1])):

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from typing import Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import numpy as np
 
 from ontosim.arrays import Array, read_only
-from ontosim.corpus.annotations import Annotations
 from ontosim.engine.ancestry import InheritedSummands, Ranking, Summands
 from ontosim.engine.memo import Latest, Memo, Untraceable, exact_key, lazy, loose_key
 from ontosim.errors import PluginError
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.content import InformationContent
 from ontosim.taxonomy.graph import Graph
+
+if TYPE_CHECKING:
+    from ontosim.corpus.annotations import Annotations
 
 T = TypeVar("T")
 Weight: TypeAlias = Callable[["Concepts"], Array | float]

@@ -74,7 +74,8 @@ class FloatConcept:
                 own = {node: 1.0}
                 for parent, weight in zip(parents.tolist(), weights.tolist(), strict=True):
                     for ancestor, product in products[parent].items():
-                        own[ancestor] = max(own.get(ancestor, 0.0), product * weight)
+                        if product * weight >= own.get(ancestor, 0.0):
+                            own[ancestor] = product * weight
                 products[node] = own
                 self._store.charge(_ENTRY_BYTES * (len(own) + 3))
         return members * [products[self._node][ancestor] for ancestor in self._steps]

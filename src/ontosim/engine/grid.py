@@ -15,7 +15,7 @@ import numpy as np
 
 from ontosim.arrays import Array
 from ontosim.arrays.acceleration import compiled_for
-from ontosim.arrays.ragged import Ragged, offsets, slices, slices_by_cost, spans
+from ontosim.arrays.ragged import Ragged, firsts, slices, slices_by_cost, spans
 from ontosim.engine.ancestry import Ancestry, Ranking, Summands
 from ontosim.engine.concepts import Context
 from ontosim.engine.memo import Memo, lazy
@@ -54,7 +54,7 @@ class Grid:
 
     def strips(self, columns: Ancestry, height: int = 1) -> list[slice]:
         """Cut the columns evenly, so that no table of a strip, or of this height, is too large."""
-        tall = np.count_nonzero(self.needed)
+        tall = int(np.count_nonzero(self.needed))
         if self.compiled:
             tall = min(tall, int(_GENERAL * columns.sizes.mean()))
         widest = max(_WIDTH, STRIP_CELLS // len(self.rows))
@@ -101,15 +101,24 @@ class _Strip:
         return np.sort(keys) & 0xFFFFFFFF
 
     @lazy
+    def _runs(self) -> tuple[Array, Array]:
+        """The distinct nodes of ``shared``, and the bounds of each one's places in it."""
+        nodes = self.columns.ancestors[self.shared]
+        starts = np.flatnonzero(firsts(nodes))
+        return nodes[starts], np.append(starts, len(nodes))
+
+    @lazy
     def below(self) -> Ragged:
         """For each node, the columns at or under it. Its items go with those of ``shared``."""
-        sizes = np.bincount(self.columns.ancestors[self.shared], minlength=len(self.grid.nodes))
+        nodes, bounds = self._runs
+        gaps = np.diff(nodes, prepend=-1, append=len(self.grid.nodes))
         columns = self.columns.owners[self.shared]
-        return Ragged(offsets(sizes).astype(np.uint64), columns.astype(np.uint32))
+        return Ragged(bounds.astype(np.uint32).repeat(gaps), columns.astype(np.uint32))
 
     def general(self, share: float) -> Array:
         """The nodes that are above more than one column in ``share``."""
-        return np.flatnonzero(self.below.sizes > len(self.columns) // share)
+        nodes, bounds = self._runs
+        return nodes[np.diff(bounds) > len(self.columns) // share]
 
     def factors(self, summands: Summands, on_left: bool, share: float) -> tuple[Array, ...]:
         """The columns' side of a sum, which is a product of two sparse matrices.
@@ -187,7 +196,7 @@ class _CompiledTile(Tile):
                 _places(chosen, len(nodes)),
                 np.empty((len(chosen), len(strip.columns)), dtype),
             )
-            strip.grid.compiled.sweep(parents, below, general, floor, step)
+            strip.grid.compiled.sweep(chosen, parents, below, general, floor, step)
             return below, general
 
         below, general = strip.memo.get(ranking, of_columns)

@@ -11,7 +11,6 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from ontosim.corpus.annotations import Annotations
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.content import InformationContent
 
@@ -104,6 +103,20 @@ def loose_key(value: object) -> Hashable:
     return _snapshot(value, _as_it_is, _MOST_LEVELS)
 
 
+def reads_only_arguments(function: object) -> bool:
+    """Whether a function is sure to give the same result for the same arguments."""
+    if type(function) is not FunctionType or function.__closure__:
+        return False
+    names = [name for name in _changeable_globals(function) if name in function.__globals__]
+    others = [function.__globals__[name] for name in names]
+    only_libraries = all(isinstance(it, ModuleType) and _is_library(it.__name__) for it in others)
+    return only_libraries and all(map(is_constant, function.__defaults__ or ()))
+
+
+def is_constant(value: object) -> bool:
+    return isinstance(value, _CONSTANTS)
+
+
 class Latest(Generic[T]):
     """The latest result of each piece of code that reads nothing but constants and libraries.
 
@@ -136,9 +149,9 @@ class Latest(Generic[T]):
 
 
 def _snapshot(value: Any, otherwise: Callable[[object], Hashable], levels: int) -> Hashable:
-    if isinstance(value, _CONSTANTS):
+    if is_constant(value):
         return value
-    if isinstance(value, Taxonomy | InformationContent | Annotations):
+    if isinstance(value, Taxonomy | InformationContent):
         return _Identity(value)
     parts: tuple[object, ...]
     if isinstance(value, FunctionType):
@@ -159,7 +172,7 @@ def _snapshot(value: Any, otherwise: Callable[[object], Hashable], levels: int) 
     if not levels:
         return otherwise(value)
     key = tuple(_snapshot(part, otherwise, levels - 1) for part in parts)
-    return key if isinstance(value, FunctionType) else (type(value), key)
+    return key if isinstance(value, FunctionType) else (type(value).__name__, key)
 
 
 def _inputs(function: FunctionType) -> tuple[object, ...]:

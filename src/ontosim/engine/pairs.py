@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
 from ontosim.arrays import Array, divide, read_only
-from ontosim.corpus.annotations import Annotations
 from ontosim.engine.ancestry import Ancestry, Kernel, Ranking, Summands
 from ontosim.engine.concepts import Concepts, Context, EdgeWeight, Weight
 from ontosim.engine.lists import ListKernel
@@ -18,6 +17,9 @@ from ontosim.engine.workers import Workers
 from ontosim.errors import PluginError
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.content import InformationContent
+
+if TYPE_CHECKING:
+    from ontosim.corpus.annotations import Annotations
 
 T = TypeVar("T")
 
@@ -99,6 +101,8 @@ class Surroundings:
     @property
     def annotations(self) -> Annotations | None:
         """The entities being compared, or else those from which the IC was counted."""
+        from ontosim.corpus.annotations import Annotations  # Few formulas need its readers.
+
         found = self._context.annotations or self._context.ic.parameters.get("corpus")
         return found if isinstance(found, Annotations) else None
 
@@ -253,11 +257,14 @@ class Pairs(Surroundings):
 
     def when_same(self, value: float, otherwise: Array) -> Array:
         """``np.where(p.same, value, otherwise)``, but quicker."""
-        if not len(self._same_places[0]):
+        places = self._same_places
+        if not len(places[0]):
+            return otherwise
+        if np.shape(otherwise) == self.shape and (otherwise[places] == value).all():
             return otherwise
         result = np.empty(self.shape, np.result_type(otherwise, value))
         result[...] = otherwise
-        result[self._same_places] = value
+        result[places] = value
         return result
 
     divide = staticmethod(divide)

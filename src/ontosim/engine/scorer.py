@@ -31,6 +31,7 @@ TABLE_BYTES = 2**30
 """A matrix of sets whose tables of best matches would be larger than this is done in parts."""
 _LIST_PAIRS = 2**15
 _PANEL_ROWS = 4096
+_SYMMETRY_SAMPLE = 48
 
 
 @dataclass(frozen=True)
@@ -219,6 +220,7 @@ class Scorer(ABC):
         """Which pairs of usable items have no score all the same, or None if all have one.
 
         The pairs are those of ``left[rows]`` and ``right[columns]``. The two indices broadcast.
+        A pair with two concepts of one of the formula's ``groups`` always has a score.
         """
         return None
 
@@ -302,6 +304,7 @@ class Scorer(ABC):
     def _require_symmetry(self, down: slice, across: slice, scores: Array) -> None:
         """A tile on the diagonal has some pairs both ways round, which tests the declaration."""
         start, stop = max(down.start, across.start), min(down.stop, across.stop)
+        stop = min(stop, start + _SYMMETRY_SAMPLE)
         if start < stop:
             square = scores[start - down.start :, start - across.start :]
             square = square[: stop - start, : stop - start]

@@ -6,38 +6,77 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
 from numbers import Integral
-from typing import Generic, TypeVar
+from typing import Generic, TypeAlias, TypeVar
 
 import numpy as np
 
 from ontosim.engine.ancestry import Ancestry
 from ontosim.engine.floats import FloatConcept, on_floats
-from ontosim.engine.memo import Store
+from ontosim.engine.memo import Store, is_constant, reads_only_arguments
 from ontosim.engine.scorer import ConceptScorer, Items, Scorer
 from ontosim.engine.set_scorer import SetScorer
+from ontosim.engine.sets import Sets
 from ontosim.engine.small_table import MOST_CELLS, Margin, OneSet, OneSetPair, score_table
+from ontosim.engine.whole_sets import WholeSetScorer
 from ontosim.engine.workers import Workers
 from ontosim.errors import OntosimError
 from ontosim.similarity.choosing import Chooser
+from ontosim.similarity.word_scoring import WordScorer
 from ontosim.taxonomy.resolver import text_of
 
 T = TypeVar("T")
+Score: TypeAlias = Callable[[object, object], float]
 
 STORE_BYTES = 48 * 2**20
 """About the most that is kept of the items seen so far."""
+RECENT_SCORES = 2**17
+SHORT_LOOP = 600
 
 
-def one_pair(chooser: Chooser, scorer: Scorer) -> Callable[[object, object], float]:
+def one_pair(chooser: Chooser, scorer: Scorer) -> Score:
     """A function that scores two items with the bits of a bulk call.
 
     It gives NaN for what it leaves to the bulk call: unknown or empty items, pairs that have no
-    score, very large sets, and scorers of other kinds.
+    score, very large sets, and lists of words.
     """
-    if isinstance(scorer, SetScorer):
-        return _TwoSets(chooser, scorer).score
+    if isinstance(scorer, WordScorer):
+        scorer = scorer.words
+    measure, params = scorer.formula.measure, scorer.formula.params
     if isinstance(scorer, ConceptScorer):
-        return _TwoConcepts(chooser, scorer).score
-    return lambda a, b: math.nan
+        score, uses = _TwoConcepts(chooser, scorer).score, [(measure.function, params)]
+    elif isinstance(scorer, SetScorer):
+        score = _TwoSets(chooser, scorer).score
+        uses = [(measure.function, params), (scorer.combiner.function, scorer.params)]
+    elif isinstance(scorer, WholeSetScorer) and measure.of_sets:
+        score, uses = _TwoWholeSets(chooser, scorer).score, [(measure.of_sets, params)]
+    else:
+        return lambda a, b: math.nan
+    for function, values in uses:
+        if not (reads_only_arguments(function) and all(map(is_constant, values.values()))):
+            return score
+    return _with_recent_scores(score, scorer.symmetric)
+
+
+def _with_recent_scores(score: Score, symmetric: bool) -> Score:
+    """Loops meet pairs again, if only the other way round. Short ones are not worth the memory."""
+    recent: dict[tuple[str, str], float] = {}
+    calls = 0
+
+    def remembering(a: object, b: object) -> float:
+        nonlocal calls
+        if type(a) is not str or type(b) is not str:
+            return score(a, b)
+        key = (b, a) if symmetric and b < a else (a, b)
+        found = recent.get(key)
+        if found is None:
+            found, calls = score(a, b), calls + 1
+            if not calls % RECENT_SCORES:
+                recent.clear()
+            if calls > SHORT_LOOP:
+                recent[key] = found
+        return found
+
+    return remembering
 
 
 class _Remembering(ABC, Generic[T]):
@@ -69,7 +108,8 @@ def _key_of(item: object) -> Hashable:
     if type(item) is str or type(item) is np.str_:
         return item
     if isinstance(item, list | tuple | set | frozenset):
-        return tuple(item) if all(type(each) is str for each in item) else None
+        # The type counts: ("book", "n") is one word, and ["book", "n"] are two.
+        return (type(item), *item) if all(type(each) is str for each in item) else None
     if isinstance(item, Integral) or isinstance(getattr(item, "id", None), str):
         return text_of(item)
     # NLTK's synsets of two WordNets are equal if their names are, so each goes by its identity.
@@ -122,7 +162,7 @@ class _TwoSets(_Remembering[OneSet]):
         self._scorer = scorer
 
     def _prepare(self, items: Items) -> OneSet | None:
-        return OneSet(self._formula, self._store, items) if self._scorer.usable(items)[0] else None
+        return OneSet(self._formula, self._store, items) if _is_one_set(items) else None
 
     @np.errstate(all="ignore")
     def score(self, a: object, b: object) -> float:
@@ -132,7 +172,30 @@ class _TwoSets(_Remembering[OneSet]):
         if max(left.entries, right.entries) * max(left.size, right.size) > MOST_CELLS:
             return math.nan
         pair = OneSetPair(self._formula, left, right, self._workers)
-        undefined = self._scorer.undefined(left.sets, right.sets, pair.FIRST, pair.FIRST)
-        if undefined is not None and undefined[0]:
-            return math.nan
+        if left.concepts.all_groups.isdisjoint(right.concepts.all_groups):
+            undefined = self._scorer.undefined(left.sets, right.sets, pair.FIRST, pair.FIRST)
+            if undefined is not None and undefined[0]:
+                return math.nan
         return self._scorer.combine(pair, self._workers).item()
+
+
+class _TwoWholeSets(_Remembering[Sets]):
+    def __init__(self, chooser: Chooser, scorer: WholeSetScorer) -> None:
+        super().__init__(chooser, scorer)
+        self._scorer = scorer
+
+    def _prepare(self, items: Items) -> Sets | None:
+        self._store.charge(2000)
+        return items if _is_one_set(items) else None
+
+    @np.errstate(all="ignore")
+    def score(self, a: object, b: object) -> float:
+        left, right = self._find(a), self._find(b)
+        if left is None or right is None:
+            return math.nan
+        return self._scorer.score_block(left, right, crossed=False).item()
+
+
+def _is_one_set(items: Items) -> bool:
+    """It is neither empty nor a list of words."""
+    return isinstance(items, Sets) and len(items.members.items) > 0
