@@ -37,6 +37,11 @@ def compiled_for(operations: int) -> ModuleType | None:
 
 @cache
 def _start_loading() -> None:
+    if hasattr(os, "register_at_fork"):  # A child must not inherit an import that is half done.
+        release = _loading.release
+        os.register_at_fork(
+            before=_loading.acquire, after_in_parent=release, after_in_child=release
+        )
     threading.Thread(target=_load, name="ontosim-numba").start()
 
 
@@ -57,9 +62,3 @@ def _load() -> None:
         finally:
             sys.setswitchinterval(interval)
         _loops = compiled
-
-
-if hasattr(os, "register_at_fork"):  # A child must not inherit an import that is half done.
-    os.register_at_fork(
-        before=_loading.acquire, after_in_parent=_loading.release, after_in_child=_loading.release
-    )

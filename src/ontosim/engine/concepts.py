@@ -9,7 +9,8 @@ import numpy as np
 
 from ontosim.arrays import Array, read_only
 from ontosim.engine.ancestry import InheritedSummands, Ranking, Summands
-from ontosim.engine.memo import Latest, Memo, Untraceable, exact_key, lazy, loose_key
+from ontosim.engine.memo import Memo, lazy
+from ontosim.engine.tracing import Latest, Untraceable, exact_key, loose_key
 from ontosim.errors import PluginError
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.content import InformationContent

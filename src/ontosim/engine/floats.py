@@ -13,6 +13,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from ontosim.arrays import Array
 from ontosim.engine.ancestry import Ancestry, InheritedSummands, Ranking, Summands
 from ontosim.engine.concepts import MEMBERS, Context, EdgeWeight, Weight
 from ontosim.engine.memo import Store, lazy
@@ -62,7 +63,7 @@ class FloatConcept:
             self._store.charge(_ENTRY_BYTES * (len(values) + 3))
         return known
 
-    def _inherit(self, summands: InheritedSummands, members: Any) -> Any:
+    def _inherit(self, summands: InheritedSummands, members: Array) -> Array:
         nodes = self._context.taxonomy.graph
         if len(self._steps) > _DEEP:
             return summands.of(Ancestry(nodes.closure, np.array([self._node])))

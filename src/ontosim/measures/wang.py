@@ -23,8 +23,9 @@ def wang(p: Pairs, *, is_a: float = 0.8, part_of: float = 0.6, other: float = 0.
 
     ``other`` weighs any further relation that is followed, such as ``regulates``.
     """
-    for name, weight in (("is_a", is_a), ("part_of", part_of), ("other", other)):
-        require_range(name, weight, 0, 1)
+    require_range("is_a", is_a, 0, 1)
+    require_range("part_of", part_of, 0, 1)
+    require_range("other", other, 0, 1)
     return _shared_part(p, lambda weigh, parent: weigh(other, is_a=is_a, part_of=part_of))
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Callable, Hashable
 from numbers import Integral
 from typing import Generic, TypeAlias, TypeVar
@@ -12,11 +13,12 @@ import numpy as np
 
 from ontosim.engine.ancestry import Ancestry
 from ontosim.engine.floats import FloatConcept, on_floats
-from ontosim.engine.memo import Store, is_constant, reads_only_arguments
+from ontosim.engine.memo import Store
 from ontosim.engine.scorer import ConceptScorer, Items, Scorer
 from ontosim.engine.set_scorer import SetScorer
 from ontosim.engine.sets import Sets
 from ontosim.engine.small_table import MOST_CELLS, Margin, OneSet, OneSetPair, score_table
+from ontosim.engine.tracing import is_constant, reads_only_arguments
 from ontosim.engine.whole_sets import WholeSetScorer
 from ontosim.engine.workers import Workers
 from ontosim.errors import OntosimError
@@ -29,7 +31,7 @@ Score: TypeAlias = Callable[[object, object], float]
 
 STORE_BYTES = 48 * 2**20
 """About the most that is kept of the items seen so far."""
-RECENT_SCORES = 2**17
+RECENT_SCORES = 2**16
 SHORT_LOOP = 600
 
 
@@ -59,21 +61,24 @@ def one_pair(chooser: Chooser, scorer: Scorer) -> Score:
 
 def _with_recent_scores(score: Score, symmetric: bool) -> Score:
     """Loops meet pairs again, if only the other way round. Short ones are not worth the memory."""
-    recent: dict[tuple[str, str], float] = {}
+    recent: defaultdict[str, dict[str, float]] = defaultdict(dict)
     calls = 0
 
     def remembering(a: object, b: object) -> float:
         nonlocal calls
         if type(a) is not str or type(b) is not str:
             return score(a, b)
-        key = (b, a) if symmetric and b < a else (a, b)
-        found = recent.get(key)
+        if symmetric and b < a:
+            row, other = recent[b], a
+        else:
+            row, other = recent[a], b
+        found = row.get(other)
         if found is None:
             found, calls = score(a, b), calls + 1
             if not calls % RECENT_SCORES:
                 recent.clear()
             if calls > SHORT_LOOP:
-                recent[key] = found
+                row[other] = found
         return found
 
     return remembering
