@@ -138,10 +138,12 @@ def loops(world: World) -> Iterator[Row]:
         theirs, turns = partial(loop, lambda peer=peer: peer, *arguments, counter), []
         for _ in range(3):
             world.reload_go3()
-            turns.append((min(loop(make, items) for _ in range(2)), theirs(), theirs()))
-        ours, first, again = map(min, zip(*turns, strict=True))
-        yield faster(f"a call in a loop over {work}", ours, "go3, newly loaded", first, target)
-        yield faster(f"the same, when go3 has seen these {work}", ours, "go3", again, None)
+            used = make()
+            ours = partial(loop, lambda used=used: used, items)
+            turns.append((min(ours(), loop(make, items)), theirs(), ours(), theirs()))
+        new, new_peer, again, peer_again = map(min, zip(*turns, strict=True))
+        yield faster(f"a call in a loop over {work}", new, "go3", new_peer, target)
+        yield faster(f"the same loop again: {work}", again, "go3", peer_again, None)
 
 
 def python_loops(world: World) -> Iterator[Row]:

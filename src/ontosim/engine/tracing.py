@@ -127,7 +127,8 @@ def _inputs(function: FunctionType) -> tuple[object, ...]:
 
 
 def _changeable_globals(function: FunctionType) -> tuple[str, ...]:
-    return () if _is_library(function.__module__) else _globals_of(function.__code__)
+    is_library = _is_library(function.__globals__.get("__name__"))
+    return () if is_library else _globals_of(function.__code__)
 
 
 @lru_cache(1024)

@@ -32,7 +32,9 @@ Score: TypeAlias = Callable[[object, object], float]
 STORE_BYTES = 48 * 2**20
 """About the most that is kept of the items seen so far."""
 RECENT_SCORES = 2**16
+"""The most scores that are kept, and only of formulas that read nothing that could change."""
 SHORT_LOOP = 600
+"""The scores of this many first calls are not kept."""
 
 
 def one_pair(chooser: Chooser, scorer: Scorer) -> Score:
@@ -60,7 +62,7 @@ def one_pair(chooser: Chooser, scorer: Scorer) -> Score:
 
 
 def _with_recent_scores(score: Score, symmetric: bool) -> Score:
-    """Loops meet pairs again, if only the other way round. Short ones are not worth the memory."""
+    """Loops meet pairs again, if only the other way round."""
     recent: defaultdict[str, dict[str, float]] = defaultdict(dict)
     calls = 0
 
