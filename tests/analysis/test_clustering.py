@@ -111,7 +111,8 @@ def test_a_table_of_edges_is_no_saved_matrix(run, write):
     assert [line[0] for line in out.splitlines()[1:]] == ["1", "2", "3"]
 
 
-def test_a_cluster_of_texts_is_about_one_of_them(animals):
-    texts = Similarity(animals).over(ontosim.texts(animals))
-    matrix = texts.matrix(["a dog", "my dog and a cat", "one owl"])
-    assert ontosim.cluster(matrix, k=2, similarity=texts).about == {1: "a dog", 2: "one owl"}
+def test_a_cluster_of_texts_is_about_one_of_them(go):
+    texts = Similarity(go).over(ontosim.texts(go))
+    matrix = texts.matrix(["DNA repair is on", "mismatch repair too", "no autophagy"])
+    about = ontosim.cluster(matrix, k=2, similarity=texts).about
+    assert about == {1: "DNA repair is on", 2: "no autophagy"}
