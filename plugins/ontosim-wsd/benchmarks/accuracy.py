@@ -1,6 +1,6 @@
 """Print the table of docs/wsd.md.
 
-    python accuracy.py DATA WORDNET CONTEXTS [ROW...]
+    python accuracy.py DATA WORDNET CONTEXTS TRAINED [ROW...]
 
 DATA holds eval/ and corpus/, and WORDNET is a WordNet 3.0 with glosses.
 """
@@ -43,25 +43,29 @@ def fell_back(tags):
     return f"{sum(ambiguous) / len(ambiguous):.0%}"
 
 
-def rows(data, wordnet, contexts):
+def rows(data, wordnet, contexts, trained):
     """Each row's method and options."""
-    glosses, database = {"wordnet": wordnet}, {"contexts": contexts}
+    glosses, database, model = {"wordnet": wordnet}, {"contexts": contexts}, {"trained": trained}
     options = {name: glosses if "glosses" in m.needs else {} for name, m in wsd.METHODS.items()}
-    options["selectors"] = database
+    options["selectors"] = options["verb_object"] = database
+    options["syntactic"] = options["stetina"] = model
     options["yarowsky"] = {"corpus": Path(data, "corpus/wikinews-parsed.conllu.xz")}
     return {
         "default": ("default", {}),
         "default+contexts": ("default", database),
         "default+glosses": ("default", glosses),
-        "default+both": ("default", database | glosses),
+        "default+contexts+glosses": ("default", database | glosses),
+        "default+trained": ("default", model),
+        "default+trained+contexts": ("default", model | database),
+        "default+all": ("default", model | database | glosses),
     } | {name: (name, chosen) for name, chosen in options.items()}
 
 
-def main(data, wordnet, contexts, *wanted):
+def main(data, wordnet, contexts, trained, *wanted):
     tests, press = load(data, TESTS), load(data, ["semcor-press"])
     print("| method | nouns | all words | fell back: nouns, all | press nouns |")
     print("| --- | --- | --- | --- | --- |")
-    for row, (method, options) in rows(data, wordnet, contexts).items():
+    for row, (method, options) in rows(data, wordnet, contexts, trained).items():
         if wanted and row not in wanted:
             continue
         tagger = wsd.Tagger(method, **options)

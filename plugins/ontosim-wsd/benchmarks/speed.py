@@ -1,4 +1,4 @@
-"""Time the build and the tagging, in CPU seconds.
+"""Time the build, the training and the tagging, in CPU seconds.
 
 python speed.py DATA
 """
@@ -40,6 +40,13 @@ def main(data):
             print(f"selectors: {rate('selectors', nouns, contexts=contexts)} nouns a second")
             print(f"default: {rate('default', documents)} words a second")
             print(f"with contexts: {rate('default', documents, contexts=contexts)} words a second")
+        path, start = Path(folder, "trained"), time.process_time()
+        semcor = Path(data, "semcor/semcor-rest")
+        learnt = wsd.train(f"{semcor}.data.xml.xz", f"{semcor}.gold.key.txt.xz", path)
+        print(f"train: {learnt.examples:,} examples in {time.process_time() - start:.0f} s")
+        print(f"model: {path.stat().st_size / 1e6:.0f} MB")
+        print(f"syntactic: {rate('syntactic', documents, trained=path)} words a second")
+        print(f"trained default: {rate('default', documents, trained=path)} words a second")
 
 
 if __name__ == "__main__":

@@ -9,7 +9,11 @@ GLOSSES = {
     "sapling.n.01": "a young tree",
     "tree.n.01": "a plant",
     "longing.n.01": "a wish",
-    "grow.v.01": "to become a tree",
+    "fir.n.01": "a conifer",
+    "grow.v.01": "to get a longing",
+    "grow.v.02": "to get taller",
+    "sprout.v.01": "to become a sapling",
+    "plant.v.01": "to set a fir",
     "evergreen.a.01": "never bare",
     "young.a.01": "not old",
     "slowly.r.01": "taking long",
@@ -34,6 +38,8 @@ class Glossed(ontosim.Taxonomy):
             yield ontosim.Concept(id, word, parts[pos], definition=gloss)
             yield ontosim.Sense(word, id)
         yield ontosim.Edge("sapling.n.01", "tree.n.01", "hypernym")
+        yield ontosim.Edge("fir.n.01", "pine.n.02", "hypernym")
+        yield ontosim.Edge("sprout.v.01", "grow.v.02", "hypernym")
 
 
 @pytest.fixture(scope="session")
@@ -76,6 +82,30 @@ def corpus(tmp_path_factory):
 def contexts(corpus):
     wsd.build(corpus, corpus.with_name("contexts"))
     return corpus.with_name("contexts")
+
+
+@pytest.fixture(scope="session")
+def tagged(tmp_path_factory):
+    """A text and its key: a crane that is fed is a bird, and one that is rented is a machine."""
+    folder = tmp_path_factory.mktemp("tagged")
+    senses = {"feed": "crane%1:05:00::", "rent": "crane%1:06:00::"}
+    verbs = list(senses) * 3
+    sentences = [f"we/PRON/2/nsubj {verb}/VERB/0/root crane/NOUN/2/obj" for verb in verbs]
+    (folder / "text.conllu").write_text(_conllu(*sentences))
+    lines = [f"d000.s{number:03}.t001 {senses[verb]}\n" for number, verb in enumerate(verbs)]
+    (folder / "key").write_text("".join(lines))
+    return folder / "text.conllu", folder / "key"
+
+
+@pytest.fixture(scope="session")
+def trained(tagged):
+    wsd.train(*tagged, path := tagged[1].with_name("trained"))
+    return path
+
+
+@pytest.fixture(autouse=True)
+def _no_model_named(monkeypatch):
+    monkeypatch.delenv("ONTOSIM_WSD_MODEL", raising=False)
 
 
 @pytest.fixture(scope="session")

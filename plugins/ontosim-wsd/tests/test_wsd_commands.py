@@ -5,6 +5,7 @@ import sys
 import pytest
 from pytest import approx
 
+import ontosim
 import ontosim_wsd as wsd
 from ontosim_wsd.reading import parser
 
@@ -15,7 +16,6 @@ JOB, WORK = "job%1:04:00::", "work%2:41:00::"
 @pytest.fixture
 def no_spacy(monkeypatch):
     monkeypatch.setitem(sys.modules, "spacy", None)
-    monkeypatch.delenv("ONTOSIM_WSD_MODEL", raising=False)
 
 
 @pytest.fixture
@@ -67,11 +67,40 @@ def test_a_sentence_is_tagged_without_spacy_and_a_note_says_so(run, no_spacy):
     assert "guessed" in err and "ontosim-wsd[parser]" in err
 
 
+def test_a_program_that_set_up_no_logging_is_told_of_guessing():
+    code = "import sys, ontosim_wsd; sys.modules['spacy'] = None; "
+    code += "ontosim_wsd.Tagger('first_sense').tag(['A job.', 'A bank.'])"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert done.stderr.count("Parts of speech are guessed") == 1
+
+
+def test_the_tagger_takes_the_model_from_the_environment(monkeypatch):
+    monkeypatch.setenv("ONTOSIM_WSD_MODEL", MODEL)
+    tags = wsd.Tagger("first_sense").tag("The engineers can do it by Friday.")
+    assert [tag.token.lemma for tag in tags] == ["engineer", "do", "friday"]
+    assert tags[0].token.contexts == ("subj:do:head",)
+    monkeypatch.setenv("ONTOSIM_WSD_MODEL", "absent_model")
+    with pytest.raises(ontosim.OntosimError, match="'absent_model' is not installed"):
+        wsd.Tagger("first_sense").tag("A job.")
+
+
+def test_each_string_of_a_list_is_a_document(no_spacy):
+    tagger, texts = wsd.Tagger("walker"), ["A crane.", "A stork."]
+    crane, stork = tagger.tag(texts)
+    assert (crane.token.id, stork.token.id) == ("d000.s000.t000", "d001.s000.t000")
+    assert crane.fell_back and not tagger.tag(" ".join(texts))[0].fell_back
+    for wrong in (None, b"A crane.", [["A", "crane"]]):
+        with pytest.raises(ontosim.OntosimError, match="takes strings and Documents"):
+            tagger.tag(wrong)
+
+
 def test_a_missing_model_is_an_error_when_it_is_named_or_needed(run, contexts, monkeypatch):
-    monkeypatch.delenv("ONTOSIM_WSD_MODEL", raising=False)
     monkeypatch.setattr(parser, "DEFAULT_MODEL", "absent_model")
-    for options in (["--model", "absent_model"], ["--contexts", contexts]):
-        status, out, err = run("wsd", "tag", "A job.", *options)
+    for method, *options in (
+        ["walker", "--model", "absent_model"],
+        ["verb_object", "--contexts", contexts],
+    ):
+        status, out, err = run("wsd", "tag", "A job.", "-m", method, *options)
         assert (status, out) == (2, "")
         assert "'absent_model' is not installed" in err and "spacy download" in err
 
@@ -87,6 +116,9 @@ def test_a_fall_back_is_said(run, no_spacy):
         (["A job.", "--method", "lsek"], "Choose from: default, selectors"),
         (["A job.", "--method", "selectors"], "ontosim wsd build"),
         (["A job.", "--method", "lesk", "--wordnet", "wordnet"], "needs glosses"),
+        (["A job.", "--method", "syntactic"], "ontosim wsd train"),
+        (["A job.", "--method", "verb_object"], "Parsing needs spaCy"),
+        (["A job.", "--trained", "absent"], "no such trained model"),
         (["A job.", "--measure", "path"], "takes no measure"),
         (["A job.", "--wordnet", "go"], "is no wordnet"),
         (["A job.", "-o", "absent/key"], "does not exist"),
@@ -110,7 +142,8 @@ def test_a_failure_or_a_slip_costs_no_file(run, eval_set, tmp_path):
 def test_text_stays_text_on_a_terminal_and_in_a_spreadsheet(run, tmp_path, conllu):
     (tmp_path / "a.conllu").write_text(conllu("=\x1b[2J/NOUN/0/root/job"))
     table, explained = (
-        run("wsd", "tag", tmp_path / "a.conllu", *o)[1] for o in ([], ["--explain"])
+        run("wsd", "tag", tmp_path / "a.conllu", "-m", "first_sense", *options)[1]
+        for options in ([], ["--explain"])
     )
     assert "\n'=\\x1b[2J\t" in table and explained.startswith("=\\x1b[2J")
 

@@ -10,6 +10,8 @@ from scipy.stats import chi2_contingency
 import ontosim
 import ontosim_wsd as wsd
 from ontosim_wsd import tally
+from ontosim_wsd.inventory import Inventory
+from ontosim_wsd.names import name_class
 from ontosim_wsd.reading.conllu import read_blocks
 from ontosim_wsd.reading.dependencies import LocalContexts
 
@@ -30,7 +32,8 @@ def test_the_ratio_is_dunnings(contexts):
 
 
 def test_a_build_in_batches_matches_plain_counting(shared, tmp_path, monkeypatch):
-    corpus = shared / "data/wsd/treebank/ewt-dev.conllu.xz"
+    treebank = ontosim.Source(shared / "data/wsd/treebank/ewt-dev.conllu.xz").text()
+    (corpus := tmp_path / "nameless.conllu").write_text(treebank.replace("\tPROPN\t", "\tX\t"))
     monkeypatch.setattr(tally, "BATCH_TOKENS", 3_000)
     wsd.build(corpus, tmp_path / "db")
     seen, words = defaultdict(Counter), Counter()
@@ -54,6 +57,54 @@ def test_a_build_in_batches_matches_plain_counting(shared, tmp_path, monkeypatch
             assert database.selectors(context) == [(context, w, approx(ratios[w])) for w in best]
             sizes.append((len(passing), len(ratios)))
     assert any(20 < passing < drawn for passing, drawn in sizes), "both cuts must have mattered"
+
+
+@pytest.mark.parametrize(
+    ("before", "name", "kind"),
+    [
+        ("", "Bush", "noun.person"),
+        ("", "Alexander", "noun.person"),
+        ("the", "Senator Zyx", "noun.person"),
+        ("", "Zyx", "noun.person"),
+        ("", "France", "noun.location"),
+        ("", "Zyx River", "noun.location"),
+        ("in", "Zyx", "noun.location"),
+        ("", "Zyx Party", "noun.group"),
+        ("", "University of Zyx", "noun.group"),
+        ("", "Zyx Inc.", "noun.group"),
+        ("", "ZYX", "noun.group"),
+        ("on", "Sunday", None),
+    ],
+)
+def test_the_class_of_a_name(before, name, kind):
+    assert name_class(name, before, Inventory()) == kind
+
+
+def test_a_name_counts_once_and_as_its_class(tmp_path, conllu):
+    sentences = [
+        "meet/VERB/0/root Jane/PROPN/3/compound Doe/PROPN/1/dobj",
+        "meet/VERB/0/root Tom/PROPN/1/obj Zyx/PROPN/2/flat",
+        "visit/VERB/0/root Paris/PROPN/1/obj",
+        "hate/VERB/0/root Monday/PROPN/1/obj",
+    ]
+    (tmp_path / "a.conllu").write_text(conllu(*sentences * 4))
+    wsd.build(tmp_path / "a.conllu", tmp_path / "db")
+    with wsd.Contexts(tmp_path / "db") as database:
+        met, visited, hated = (
+            database.selectors(f"obj:{v}:head") for v in ("meet", "visit", "hate")
+        )
+    assert met == [("obj:meet:head", "noun.person", approx(g_test(8, 8, 8, 12)))]
+    assert ([selector.word for selector in visited], hated) == (["noun.location"], [])
+
+
+def test_a_database_of_the_first_release_opens_whole(shared):
+    path = shared / "stored/949f35a/contexts.db"
+    with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as plain:
+        rows = plain.execute("SELECT pos, context, word, ratio FROM selectors").fetchall()
+    with wsd.Contexts(path) as database:
+        listed = {row[:2] for row in rows}
+        found = [(pos, *each) for pos, c in listed for each in database.selectors(c, pos)]
+    assert len(found) == 7_078 and sorted(found) == sorted(rows)
 
 
 @pytest.mark.parametrize("content", ["1\tcut\toff\n", "# nothing here\n"])

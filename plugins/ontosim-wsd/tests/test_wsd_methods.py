@@ -98,7 +98,9 @@ def test_the_default_uses_selectors_if_it_has_them(default, contexts):
     assert support(helped)["bass.n.07"] > support(without)["bass.n.07"]
 
 
-@pytest.mark.parametrize("method", ["default", *GLOSS_METHODS])
+@pytest.mark.parametrize(
+    "method", ["default", "lesk", "normalised_lesk", "annealing", "adapted_lesk"]
+)
 def test_glosses_overrule_the_first_sense(glossed, method):
     if method == "adapted_lesk":
         pytest.importorskip("ontosim_relatedness")
@@ -122,7 +124,8 @@ def test_the_lemma_of_a_name_is_never_read(default, eval_set, tmp_path):
     (tmp_path / "spoilt.xml").write_text(spoilt)
     documents = wsd.read(tmp_path / "real.xml")
     assert changes > 50 and wsd.read(tmp_path / "spoilt.xml") == documents
-    classes = {tag.token.form: tag.sense.word for tag in default.tag(documents)}
+    names = [[token for s in documents[0].sentences for token in s if token.is_name]]
+    classes = {tag.token.form: tag.sense.word for tag in default.tag(wsd.Document("d", names))}
     assert (classes["Fulton County Grand Jury"], classes["Hartsfield"]) == ("group", "person")
 
 
@@ -181,16 +184,62 @@ def test_adapted_lesk_names_the_plugin_that_it_lacks(glossed, monkeypatch):
         wsd.Tagger("adapted_lesk", wordnet=glossed)
 
 
-@pytest.mark.parametrize("method", [name for name in wsd.METHODS if name not in GLOSS_METHODS])
-def test_every_instance_gets_an_answer(method, eval_set, contexts):
+def objects(*pairs):
+    """A document of objects of verbs, each written "verb noun". The first is to be tagged."""
+    words = [pair.split() for pair in pairs]
+    tokens = [wsd.Token(noun, noun, "noun", "", (f"obj:{verb}:head",)) for verb, noun in words]
+    return wsd.Document("d", [[tokens[0]._replace(id="t"), *tokens[1:]]], parsed=True)
+
+
+def test_verb_object_weighs_a_sibling_by_how_alike_the_verbs_are():
+    tagger = wsd.Tagger("verb_object")
+    verbs = ["buy", "purchase", "get", "sneeze"]  # The same, a synonym, the parent, unrelated.
+    tags = tagger.tag([objects("buy crane", f"{verb} stork") for verb in verbs])
+    assert [support(tag)["crane.n.05"] for tag in tags] == approx([1 / 3, 1 / 3, 1 / 6, 0])
+    assert [tag.fell_back for tag in tags] == [False, False, False, True]
+
+
+def test_verb_object_takes_objects_from_a_database_too(contexts):
+    (alone,) = wsd.Tagger("verb_object").tag(objects("read volume"))
+    (helped,) = wsd.Tagger("verb_object", contexts=contexts).tag(objects("read volume"))
+    assert alone.fell_back and helped.sense.concept == "book.n.02"
+
+
+def test_semantic_density_chooses_the_verb_and_the_noun(glossed):
+    tagger = wsd.Tagger("semantic_density", wordnet=glossed)
+    verb = wsd.Token("grow", "grow", "verb", "v", ("obj:tree:mod",))
+    grow, pine = tagger.tag([wsd.Document("d", [[verb]], parsed=True), objects("plant pine")])
+    # One level below grow.v.02 a gloss has a sapling, which is one of the two concepts of trees.
+    assert support(grow) == approx({"grow.v.01": 0, "grow.v.02": (1 / 2) / np.log(1 + 2)})
+    # The gloss of plant has a fir, which is a kind of pine.n.02.
+    assert support(pine) == approx({"pine.n.01": 0, "pine.n.02": 1 / np.log(1 + 2)})
+
+
+def test_a_class_of_names_selects_like_its_noun(tmp_path, conllu):
+    pairs = [("Jane/PROPN", "say"), ("Xiomara/PROPN", "say"), ("rain/NOUN", "fall")] * 5
+    text = conllu(*(f"{subject}/2/nsubj {verb}/VERB/0/root" for subject, verb in pairs))
+    (tmp_path / "a.conllu").write_text(text)
+    wsd.build(tmp_path / "a.conllu", tmp_path / "db")
+    tagger = wsd.Tagger("selectors", contexts=tmp_path / "db", ic="seco")
+    (tag,) = tagger.tag(nouns("chair", contexts=("subj:say:head",)))
+    assert [selector.word for selector in tag.selectors] == ["noun.person"]
+    assert tagger.wordnet.category(tag.sense.concept) == "noun.person"
+
+
+@pytest.fixture(scope="module")
+def document(eval_set):
     xml, parses, _ = eval_set("senseval2")
-    document = wsd.read(xml, parses=parses)[0]
-    document = document._replace(sentences=[[], *document.sentences[:3]])
-    tagger = wsd.Tagger(method, contexts=contexts)
+    whole = wsd.read(xml, parses=parses)[0]
+    return whole._replace(sentences=[[], *whole.sentences[:3]])
+
+
+@pytest.mark.parametrize("method", [name for name in wsd.METHODS if name not in GLOSS_METHODS])
+def test_every_instance_gets_an_answer(method, document, contexts, trained):
+    tagger = wsd.Tagger(method, contexts=contexts, trained=trained)
     tags = tagger.tag([document, wsd.Document("empty", [], parsed=True)])
     assert [tag.token for tag in tags] == [t for s in document.sentences for t in s if t.id]
     assert all(tag.sense.word == tag.token.lemma for tag in tags)
     assert np.isfinite([value for tag in tags for value in tag.support.values()]).all()
     assert tagger.tag(document) == tags
     (alone,) = tagger.tag(nouns("bank"))
-    assert alone.fell_back == (method not in ("default", "first_sense", "random"))
+    assert alone.fell_back == (method not in ("default", "syntactic", "first_sense", "random"))

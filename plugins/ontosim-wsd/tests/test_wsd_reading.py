@@ -1,4 +1,5 @@
 import gzip
+import sys
 
 import pytest
 from hypothesis import given
@@ -179,6 +180,24 @@ def test_multiwords_are_joined_but_a_preposition_stays_with_its_object(write, co
     assert document.sentences[0][0].contexts == ("subj:go:head",)
 
 
+@pytest.mark.parametrize(
+    ("sentence", "words"),
+    [
+        ("can/AUX/2/aux do/VERB/0/root it/PRON/2/dobj", ["do"]),
+        ("catch/VERB/0/root it/PRON/1/obj", ["catch"]),
+        ("ask/VERB/0/root for/ADP/1/prep it/PRON/2/pobj", ["ask"]),
+        ("have/VERB/0/root words/NOUN/1/obj/word", ["have", "word"]),
+        ("took/VERB/0/root/take place/NOUN/1/obj", ["take place"]),
+        ("give/VERB/0/root up/ADP/1/compound:prt", ["give up"]),
+        ("hot/ADJ/2/amod dog/NOUN/0/root", ["hot dog"]),
+        ("kick/VERB/0/root the/DET/3/det bucket/NOUN/1/dobj", ["kick the bucket"]),
+    ],
+)
+def test_a_multiword_is_joined_only_if_chance_does_not_explain_it(write, conllu, sentence, words):
+    (document,) = wsd.read(write("words.conllu", conllu(sentence)))
+    assert [token.lemma for token in document.sentences[0] if token.id] == words
+
+
 def test_parts_of_speech_are_guessed_without_a_parser(write):
     (document,) = wsd.read(write("raw.txt", "They book a\nplay. We didn't play the books."))
     assert [[(t.lemma, t.pos) for t in s if t.id] for s in document.sentences] == [
@@ -189,7 +208,13 @@ def test_parts_of_speech_are_guessed_without_a_parser(write):
 
 @pytest.fixture(scope="module")
 def tagger():
-    return wsd.Tagger("first_sense")
+    """One that has found no spaCy, and so guesses."""
+    tagger = wsd.Tagger("first_sense")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(sys.modules, "spacy", None)
+        patch.delenv("ONTOSIM_WSD_MODEL", raising=False)
+        tagger.tag("A job.")
+    return tagger
 
 
 @pytest.mark.parametrize("victim", ["xml", "parses", "conllu", "jsonl"])
@@ -202,9 +227,9 @@ def test_mangled_files_end_in_tags_or_an_ontosim_error(write, marked, tagger, vi
     paths = {name: write(f"mangled.{name}", content) for name, content in files.items()}
     try:
         if victim in ("xml", "parses"):
-            tags = tagger.tag(wsd.read(paths["xml"], parses=paths["parses"]))
+            tags = tagger.tag(tagger.read(paths["xml"], parses=paths["parses"]))
         else:
-            tags = tagger.tag(wsd.read(paths[victim]))
+            tags = tagger.tag(tagger.read(paths[victim]))
     except ontosim.OntosimError as error:
         assert "mangled" in str(error)
     else:

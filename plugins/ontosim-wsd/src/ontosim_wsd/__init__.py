@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ontosim_wsd.reading.parser import Parser
     from ontosim_wsd.tagger import Tag, Tagger
     from ontosim_wsd.text import Document, Token
-    from ontosim_wsd.training import build
+    from ontosim_wsd.training import build, train
 
 __all__ = [
     "METHODS",
@@ -32,6 +32,7 @@ __all__ = [
     "read",
     "read_key",
     "score",
+    "train",
 ]
 _MODULES = ("text", "keys", "database", "reading.parser", "reading.files", "training", "tagger")
 

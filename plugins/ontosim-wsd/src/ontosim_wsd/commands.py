@@ -25,6 +25,7 @@ Model = Annotated[
     str | None,
     Option(envvar="ONTOSIM_WSD_MODEL", help="The spaCy model; by default en_core_web_sm."),
 ]
+Parses = Annotated[Path | None, Option(help="The XML file's parses, as CoNLL-U.")]
 AsJson = Annotated[bool, Option("--json", help="Write JSON.")]
 _FILE_NAME = re.compile(r"-|\S*/\S*|\S+\.(conllu?|txt|jsonl|gz|bz2|xz)|.*\.xml", re.IGNORECASE)
 
@@ -46,18 +47,37 @@ def build(
 
 
 @app.command()
+def train(
+    data: Annotated[Path, Argument(help="A sense-tagged corpus, as Raganato XML.")],
+    key: Annotated[Path, Argument(help="Its gold key.")],
+    output: Annotated[Path, Option("--output", "-o", help="The trained model to write.")],
+    parses: Parses = None,
+    wordnet: Annotated[
+        str | None, Option(help="The wordnet that the key uses, if not WordNet 3.0.")
+    ] = None,
+    model: Model = None,
+) -> None:
+    """Learn from sense-tagged text, for 'tag --trained'."""
+    from ontosim_wsd import training
+
+    made = training.train(data, key, output, parses=parses, wordnet=wordnet, model=model)
+    ontosim.note(f"{output}: learnt from {made.examples:,} examples of {made.senses:,} senses.")
+
+
+@app.command()
 def tag(
     text: Annotated[
         str, Argument(help="A sentence; or a file of Raganato XML, CoNLL-U or text; or -.")
     ],
     method: Annotated[str, Option("--method", "-m", help="See 'ontosim wsd methods'.")] = "default",
     contexts: Annotated[Path | None, Option(help="A database from 'ontosim wsd build'.")] = None,
-    parses: Annotated[Path | None, Option(help="The XML file's parses, as CoNLL-U.")] = None,
+    trained: Annotated[Path | None, Option(help="A model from 'ontosim wsd train'.")] = None,
+    parses: Parses = None,
     wordnet: Annotated[
         str | None, Option(help="A wordnet with glosses: nltk:wordnet, or a path.")
     ] = None,
-    measure: Annotated[str | None, Option(help="For selectors: the measure, else lin.")] = None,
-    ic: Annotated[str | None, Option(help="For selectors: the IC, else from SemCor.")] = None,
+    measure: Annotated[str | None, Option(help="For selectors and stetina; else lin.")] = None,
+    ic: Annotated[str | None, Option(help="The IC of that measure.")] = None,
     corpus: Annotated[list[Path] | None, Option(help="For yarowsky: text to learn from.")] = None,
     model: Model = None,
     explain: Annotated[
@@ -79,12 +99,13 @@ def tag(
         raise ontosim.FileError(f"{text}: there is no such file. --parses goes with an XML file.")
     output = None if str(output) == "-" else output
     suffix = output.suffix.lower() if output else ""
-    inputs = [source.path if source else None, contexts, parses, *(corpus or ())]
+    inputs = [source.path if source else None, contexts, trained, parses, *(corpus or ())]
     with _writing(output, inputs) as file:
         tagger = Tagger(
             method,
             wordnet=wordnet,
             contexts=contexts,
+            trained=trained,
             measure=measure,
             ic=ic,
             corpus=corpus or None,

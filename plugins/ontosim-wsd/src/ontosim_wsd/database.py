@@ -1,6 +1,5 @@
 """The local-context database: for each context, the words most drawn to it."""
 
-import os
 import sqlite3
 import weakref
 from collections.abc import Iterable, Iterator
@@ -11,9 +10,12 @@ from typing import NamedTuple, Self
 import ontosim
 from ontosim_wsd.reading.dependencies import Parse
 from ontosim_wsd.tally import Tally
+from ontosim_wsd.text import File
 
 FORMAT = 1
-_APPLICATION = int.from_bytes(b"oWSD")
+SIGNATURE = (68, b"oWSD")
+"""Where a database's file has which bytes: SQLite keeps the application's id at that offset."""
+_APPLICATION = int.from_bytes(SIGNATURE[1])
 
 
 class Selector(NamedTuple):
@@ -33,9 +35,8 @@ class Summary(NamedTuple):
     entries: int
 
 
-def write_database(parses: Iterable[Parse], path: str | os.PathLike[str]) -> Summary:
+def write_database(parses: Iterable[Parse], path: File) -> Summary:
     """Count, score and store the contexts. ``path`` changes only if all of that succeeds."""
-    _refuse_other_file(Path(path).expanduser())
     with ontosim.atomic(path) as draft:
         try:
             with closing(sqlite3.connect(draft)) as database:
@@ -44,17 +45,6 @@ def write_database(parses: Iterable[Parse], path: str | os.PathLike[str]) -> Sum
             raise ontosim.FileError(
                 f"Cannot write {path}: {error}. Check the free space there and in TMPDIR."
             ) from error
-
-
-def _refuse_other_file(path: Path) -> None:
-    """A slip such as ``-o corpus.conllu`` must not cost the corpus."""
-    if path.is_file() and path.stat().st_size:
-        with ontosim.Source(path).raw() as file:
-            stamp = file.read(72)[68:]
-        if int.from_bytes(stamp) != _APPLICATION:
-            raise ontosim.FileError(
-                f"{path} exists and is no contexts database. Remove it, or choose another name."
-            )
 
 
 def _fill(database: sqlite3.Connection, parses: Iterable[Parse]) -> Summary:
@@ -85,9 +75,9 @@ def _fill(database: sqlite3.Connection, parses: Iterable[Parse]) -> Summary:
 
 
 class Contexts:
-    """A database from ``build``, open for reading."""
+    """A database from ``build``, open for reading. Any other file raises ``FileError``."""
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
+    def __init__(self, path: File) -> None:
         self.path = Path(path).expanduser()
         if not self.path.is_file():
             raise ontosim.FileError(
@@ -123,6 +113,7 @@ class Contexts:
             return [Selector(context, str(word), float(ratio)) for word, ratio in rows]
 
     def close(self) -> None:
+        """Let go of the file. A ``with`` block does this too."""
         self._database.close()
 
     def __enter__(self) -> Self:

@@ -1,29 +1,43 @@
 """The senses that the words of a document can have."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 import ontosim
 from ontosim import Array, Sense
-from ontosim_wsd.text import PARTS_OF_SPEECH, Document, Token
+from ontosim_wsd.english import FUNCTION_WORDS
+from ontosim_wsd.text import PARTS_OF_SPEECH, Document, File, Token
 
-NAME_CLASSES = ("person", "group", "location")
+NAME_CLASSES = ("noun.person", "noun.group", "noun.location")
+"""What stands for a proper name. Each means the first sense of person, group or location."""
+
+
+class Spelling(NamedTuple):
+    """How a concept writes one of its words."""
+
+    is_label: bool
+    has_capital: bool
 
 
 class Inventory:
-    """A wordnet, looked up by lemma and part of speech."""
+    """A wordnet, by default the embedded one, looked up by lemma and part of speech."""
 
-    def __init__(self, wordnet: ontosim.Taxonomy) -> None:
+    def __init__(self, wordnet: ontosim.Taxonomy | File | None = None) -> None:
+        if not isinstance(wordnet, ontosim.Taxonomy):
+            wordnet = ontosim.load(wordnet or "wordnet")
         self.wordnet = wordnet.within(None)
         if not set(PARTS_OF_SPEECH.values()) <= set(self.wordnet.namespaces):
             raise ontosim.OntosimError(
                 f"{wordnet.title} is no wordnet: it lacks the four parts of speech. "
                 "Use 'wordnet', 'nltk:wordnet' or the path of a wordnet."
             )
-        self.parts = {pos: wordnet.within(pos) for pos in set(PARTS_OF_SPEECH.values())}
+        self.parts = {pos: wordnet.within(pos) for pos in sorted(set(PARTS_OF_SPEECH.values()))}
         self.senses = lru_cache(2**17)(self._senses)
+        self.spelling = lru_cache(2**16)(self._spelling)
+        self.commonest = lru_cache(2**16)(self._commonest)
 
     def _senses(self, lemma: str, pos: str) -> tuple[Sense, ...]:
         """The senses of the lemma, or failing that of the first word that it is a form of."""
@@ -32,15 +46,49 @@ class Inventory:
         found = self.parts[pos].senses(lemma, inflected=False) or self.parts[pos].senses(lemma)
         return tuple(sense for sense in found if sense.word == found[0].word)
 
+    def _spelling(self, sense: Sense) -> Spelling:
+        names = [self.wordnet.label(sense.concept), *self.wordnet.synonyms(sense.concept)]
+        own = [name for name in names if name.lower() == sense.word]
+        return Spelling(names[0] in own, bool(own) and all(name[0].isupper() for name in own))
+
+    def _commonest(self, word: str) -> str | None:
+        """The concept that a word most often means as a noun or a verb."""
+        if word in FUNCTION_WORDS:
+            return None  # WordNet takes "it" for information technology.
+        senses = self.senses(word, "noun") + self.senses(word, "verb")
+        return max(senses, key=lambda sense: sense.frequency).concept if senses else None
+
+    def listed(self, word: str, pos: str) -> tuple[Sense, ...]:
+        """The senses of what a contexts database lists: a word, or a class of names."""
+        if word in NAME_CLASSES:
+            return self.senses(word.removeprefix("noun."), "noun")[:1]
+        return self.senses(word, pos)
+
     def candidates(self, token: Token) -> tuple[Sense, ...]:
+        """The senses among which a token's is chosen."""
         if token.is_name:
-            return tuple(sense for word in NAME_CLASSES for sense in self.senses(word, "noun")[:1])
+            return tuple(sense for kind in NAME_CLASSES for sense in self.listed(kind, "noun"))
         return self.senses(token.lemma, token.pos)
 
+    def prior(self, senses: Sequence[Sense]) -> Array:
+        """Each sense's count. Where counts are few or equal, the wordnet's order decides."""
+        return np.array([sense.frequency + 2 / rank for rank, sense in enumerate(senses, 1)])
+
+    def word_counts(self) -> dict[tuple[str, str], int]:
+        """How often the wordnet's tagged corpus has each lemma and part of speech."""
+        return {
+            (word, pos): count
+            for pos, part in self.parts.items()
+            for word, count in sorted(part.word_counts().items())
+        }
+
+    def places(self, concepts: Iterable[str]) -> Array:
+        """Where concepts are in ``list(wordnet)``, and so in the arrays of links and walks."""
+        return np.array([self._place[concept] for concept in concepts], int)
+
     @cached_property
-    def numbers(self) -> dict[str, int]:
-        """Each concept's place in the arrays of ``Taxonomy.links``."""
-        return {concept: number for number, concept in enumerate(self.wordnet)}
+    def _place(self) -> dict[str, int]:
+        return {concept: place for place, concept in enumerate(self.wordnet)}
 
 
 class Passage:
@@ -49,7 +97,7 @@ class Passage:
     def __init__(self, document: Document, inventory: Inventory) -> None:
         running = [(n, token) for n, words in enumerate(document.sentences) for token in words]
         known = [place for place, (_, token) in enumerate(running) if inventory.candidates(token)]
-        self.document, self.inventory = document, inventory
+        self.document, self.inventory, self._running = document, inventory, running
         self.tokens = [running[place][1] for place in known]
         self.senses = [inventory.candidates(token) for token in self.tokens]
         self.place = np.array(known, int)
@@ -62,6 +110,13 @@ class Passage:
         """What the tokens of one word have in common: lemma and part of speech."""
         token = self.tokens[i]
         return (token.lemma, "name") if token.is_name else (self.senses[i][0].word, token.pos)
+
+    def neighbour(self, i: int, offset: int) -> Token | None:
+        """The token so many places on in the same sentence, even if it has no senses."""
+        place = self.place[i] + offset
+        if 0 <= place < len(self._running) and self._running[place][0] == self.sentence[i]:
+            return self._running[place][1]
+        return None
 
     def in_sentence(self, i: int) -> range:
         """The tokens of the same sentence, this one too."""

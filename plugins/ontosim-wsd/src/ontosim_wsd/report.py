@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import ontosim
 from ontosim import Sense, printable
@@ -73,10 +72,10 @@ def _explain(tag: Tag, tagger: Tagger) -> Iterator[str]:
         yield f"  {support:9.3f}  {sense.concept:{width}}  {_meaning(sense, tagger.wordnet)}"
 
 
-def record(tags: Sequence[Tag], tagger: Tagger, explain: bool) -> dict[str, Any]:
+def record(tags: Sequence[Tag], tagger: Tagger, explain: bool) -> dict[str, object]:
     results = []
     for tag in tags:
-        result: dict[str, Any] = {
+        result: dict[str, object] = {
             "id": tag.token.id,
             "word": tag.token.form,
             "pos": tag.token.pos,

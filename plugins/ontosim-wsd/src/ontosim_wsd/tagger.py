@@ -1,20 +1,20 @@
 """``Tagger``: one interface to every method."""
 
 import os
-from collections.abc import Iterable, Iterator
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, partial
+from typing import NamedTuple, cast
 
 import ontosim
 from ontosim import OntosimError, Sense
 from ontosim_wsd.database import Contexts, Selector
 from ontosim_wsd.inventory import Inventory, Passage
 from ontosim_wsd.methods import METHODS
-from ontosim_wsd.methods.base import Evidence, Method, Resources
-from ontosim_wsd.reading import files
-from ontosim_wsd.reading.files import File
-from ontosim_wsd.reading.parser import NoParserError, Parser
-from ontosim_wsd.text import Document, Token
+from ontosim_wsd.methods.base import Evidence, Resources
+from ontosim_wsd.reading.files import Reader, paragraphs_of, warn_of_guessing
+from ontosim_wsd.reading.parser import NoParserError, Parser, named_model
+from ontosim_wsd.text import Document, File, Token
+from ontosim_wsd.trained import Trained
 
 
 class Tag(NamedTuple):
@@ -37,10 +37,18 @@ class Tagger:
         wordnet: A taxonomy or its source. By default the embedded WordNet, or ``nltk:wordnet``
             for a method that needs glosses.
         contexts: A database from ``build``, or its path.
-        measure: For ``selectors`` and ``adapted_lesk``, any registered measure.
+        trained: The path of a model from ``train``.
+        measure: For ``selectors``, ``stetina`` and ``adapted_lesk``, any registered measure.
         ic: A provider's name or an ``InformationContent``. By default from the sense counts.
         corpus: For ``yarowsky``, files of untagged text to learn from.
-        model: The spaCy model for text that has no parse.
+        model: The spaCy model for text that has no parse. By default the one that
+            ``ONTOSIM_WSD_MODEL`` names, or else ``en_core_web_sm``.
+
+    Example:
+        >>> from ontosim_wsd import Document, Tagger, Token
+        >>> words = [Token("bank", "bank", "noun", id="t1"), Token("loan", "loan", "noun")]
+        >>> Tagger().tag(Document("d", [words]))[0].sense.concept
+        'depository_financial_institution.n.01'
     """
 
     def __init__(
@@ -49,6 +57,7 @@ class Tagger:
         *,
         wordnet: ontosim.Taxonomy | File | None = None,
         contexts: Contexts | File | None = None,
+        trained: File | None = None,
         measure: str | None = None,
         ic: str | ontosim.InformationContent | None = None,
         corpus: File | Iterable[File] | None = None,
@@ -58,17 +67,26 @@ class Tagger:
         if self.method not in METHODS:
             raise OntosimError(f"Unknown method {method!r}. Choose from: {', '.join(METHODS)}.")
         kind = METHODS[self.method]
-        self._check_options(kind, contexts, {"measure": measure, "ic": ic, "corpus": corpus})
+        _check_needs(self.method, contexts, trained)
+        _check_options(self.method, {"measure": measure, "ic": ic, "corpus": corpus})
         if not (contexts is None or isinstance(contexts, Contexts)):
             contexts = Contexts(contexts)
-        self._inventory = Inventory(self._load(wordnet, "glosses" in kind.needs))
+        # One command line may serve to compare methods, so a file that one has no use for passes.
+        contexts = contexts if "contexts" in kind.options else None
+        trained = trained if "trained" in kind.options else None
+        self._inventory = _inventory(self.method, wordnet)
         self.wordnet = self._inventory.wordnet
-        self._needs_parse = contexts is not None and "contexts" in kind.options
-        self._model = model
+        learnt = None if trained is None else Trained.read(trained)
+        if learnt is not None:
+            learnt.require_wordnet(self.wordnet)
+        needs_parse = "parse" in kind.needs or contexts is not None or trained is not None
+        find_parser = cache(partial(_parser, model, required=needs_parse))
+        self._reader = Reader(self._inventory, find_parser, needs_parse=needs_parse)
         self.settings = {
             "method": self.method,
             "wordnet": self.wordnet.title,
-            "contexts": contexts.path.name if contexts and self._needs_parse else None,
+            "contexts": None if contexts is None else contexts.path.name,
+            "trained": None if trained is None else os.path.basename(trained),
             "measure": measure,
             "ic": ic.provider if isinstance(ic, ontosim.InformationContent) else ic,
             "ontosim": ontosim.__version__,
@@ -76,68 +94,37 @@ class Tagger:
         """What the tags depend on. None stands for the method's default."""
         paths = [corpus] if isinstance(corpus, str | os.PathLike) else corpus
         untagged = None if paths is None else (each for path in paths for each in self.read(path))
-        self._method = kind(Resources(self._inventory, contexts, measure, ic, untagged))
-
-    def _check_options(
-        self, kind: type[Method], contexts: object, given: dict[str, object]
-    ) -> None:
-        if contexts is None and "contexts" in kind.needs:
-            raise OntosimError(
-                f"{self.method} needs a contexts database. Make one with 'ontosim wsd build', "
-                "and name it with --contexts."
-            )
-        for name, value in given.items():
-            if value is not None and name not in kind.options:
-                users = ", ".join(other for other in METHODS if name in METHODS[other].options)
-                raise OntosimError(f"The method {self.method} takes no {name}. These do: {users}.")
-
-    def _load(self, source: ontosim.Taxonomy | File | None, glosses: bool) -> ontosim.Taxonomy:
-        advice = (
-            f"{self.method} needs glosses, which the embedded WordNet lacks. Fetch the whole with "
-            "'ontosim download wordnet', and name it with --wordnet."
-        )
-        if source is None and glosses:
-            try:
-                return ontosim.load("nltk:wordnet")
-            except OntosimError as error:
-                raise OntosimError(advice) from error
-        if not isinstance(source, ontosim.Taxonomy):
-            source = ontosim.load(source or "wordnet")
-        if glosses and not source.has_definitions:
-            raise OntosimError(advice)
-        return source
-
-    def _parser(self, raw_text: bool) -> Parser | None:
-        """The parser if it is needed, or if it is at hand and the text has no parts of speech."""
-        return self._loaded_parser if raw_text or self._needs_parse else None
-
-    @cached_property
-    def _loaded_parser(self) -> Parser | None:
-        try:
-            return Parser(self._model)
-        except NoParserError as error:
-            if self._needs_parse or self._model:
-                raise
-            ontosim.note(f"Parts of speech are guessed, which a parser would do better. {error}")
-            return None
+        self._method = kind(Resources(self._inventory, contexts, measure, ic, untagged, learnt))
 
     def read(
         self, path: File | ontosim.Source, *, parses: File | None = None
     ) -> Iterator[Document]:
         """Stream the documents of a file, parsed if this tagger has a use for that."""
-        return files.documents(ontosim.Source.of(path), parses, self._parser, self._inventory)
+        return self._reader.documents(ontosim.Source.of(path), parses)
 
-    def tag(self, text: str | Document | Iterable[Document]) -> list[Tag]:
-        """Tag raw text or documents. A word that the wordnet lacks gets no tag."""
+    def tag(self, text: str | Document | Iterable[str | Document]) -> list[Tag]:
+        """Tag raw text or a document, or several of them. Each string is a document of its own.
+
+        Returns the tags in the order of the text. A word that the wordnet lacks gets none.
+        """
+        several = isinstance(text, Iterable) and not isinstance(text, str | bytes | Document)
+        texts = cast("Iterable[object]", text if several else [text])
+        tags: list[Tag] = []
+        for number, each in enumerate(ontosim.track(texts, "Tagging")):
+            tags += self._tags(self._document(each, number))
+        return tags
+
+    def _document(self, text: object, number: int) -> Document:
         if isinstance(text, str):
-            paragraphs = files.paragraphs_of(iter(text.splitlines()))
-            text = files.from_text(paragraphs, self._parser(True), self._inventory)
-        documents = [text] if isinstance(text, Document) else text
-        return [tag for each in ontosim.track(documents, "Tagging") for tag in self._tags(each)]
+            return self._reader.text(paragraphs_of(iter(text.splitlines())), number)
+        if isinstance(text, Document):
+            return self._reader.complete(text)
+        raise OntosimError(
+            f"tag takes strings and Documents, and got a {type(text).__name__}. Put tokens in a "
+            "Document, and open a file with tagger.read(path)."
+        )
 
     def _tags(self, document: Document) -> Iterator[Tag]:
-        if not document.parsed and (parser := self._parser(False)):
-            document = parser.annotate(document)
         passage = Passage(document, self._inventory)
         evidence = dict(zip(passage.targets, self._method.weigh(passage), strict=True))
         wanted = [i for i, token in enumerate(passage.tokens) if token.id]
@@ -145,6 +132,56 @@ class Tagger:
             yield _tag(passage.tokens[i], passage.senses[i], evidence.get(i))
         if lost := sum(bool(t.id) for words in document.sentences for t in words) - len(wanted):
             ontosim.note(f"Instances of {document.id} that {self.wordnet.title} lacks: {lost:,}.")
+
+
+def _check_needs(method: str, contexts: object, trained: object) -> None:
+    kind = METHODS[method]
+    if contexts is None and "contexts" in kind.needs:
+        raise OntosimError(
+            f"{method} needs a contexts database. Make one with 'ontosim wsd build', "
+            "and name it with --contexts."
+        )
+    if trained is None and "trained" in kind.needs:
+        raise OntosimError(
+            f"{method} needs a trained model. Make one with 'ontosim wsd train', "
+            "and name it with --trained."
+        )
+
+
+def _check_options(method: str, given: Mapping[str, object]) -> None:
+    for name, value in given.items():
+        if value is not None and name not in METHODS[method].options:
+            users = ", ".join(other for other in METHODS if name in METHODS[other].options)
+            raise OntosimError(f"The method {method} takes no {name}. These do: {users}.")
+
+
+def _inventory(method: str, wordnet: ontosim.Taxonomy | File | None) -> Inventory:
+    if "glosses" not in METHODS[method].needs:
+        return Inventory(wordnet)
+    advice = (
+        f"{method} needs glosses, which the embedded WordNet lacks. Fetch the whole with "
+        "'ontosim download wordnet', and name it with --wordnet."
+    )
+    if wordnet is None:
+        try:
+            wordnet = ontosim.load("nltk:wordnet")
+        except OntosimError as error:
+            raise OntosimError(advice) from error
+    inventory = Inventory(wordnet)
+    if not inventory.wordnet.has_definitions:
+        raise OntosimError(advice)
+    return inventory
+
+
+def _parser(model: str | None, *, required: bool) -> Parser | None:
+    """The parser. If none is required or named, and none is installed, a warning."""
+    try:
+        return Parser(model)
+    except NoParserError as error:
+        if required or named_model(model):
+            raise
+        warn_of_guessing(str(error))
+        return None
 
 
 def _tag(token: Token, senses: tuple[Sense, ...], evidence: Evidence | None) -> Tag:

@@ -4,13 +4,15 @@ import sqlite3
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 from itertools import count, groupby, islice, repeat
 from operator import itemgetter
 
 import numpy as np
 
 from ontosim import Array
+from ontosim_wsd.inventory import Inventory
+from ontosim_wsd.names import name_class
 from ontosim_wsd.reading.dependencies import Parse, links
 from ontosim_wsd.text import PARTS_OF_SPEECH
 
@@ -19,8 +21,6 @@ MOST_WORDS = 20
 BATCH_TOKENS = 1_000_000
 """How much text is counted in memory before it goes to disk."""
 _BATCH_CONTEXTS = 20_000
-_LISTED = {tag: pos for tag, pos in PARTS_OF_SPEECH.items() if tag != "PROPN"}
-"""Names are not listed: WordNet would take Bush for a shrub."""
 
 
 def likelihood_ratio(both: Array, context: Array, word: Array, total: float) -> Array:
@@ -44,26 +44,42 @@ class Tally:
         self._database = database
         self._numbers: dict[str, int] = defaultdict(count().__next__)
         self._batches: dict[str, dict[str, array[int]]] = {
-            pos: defaultdict(partial(array, "i")) for pos in sorted(_LISTED.values())
+            pos: defaultdict(partial(array, "i")) for pos in sorted(PARTS_OF_SPEECH.values())
         }
-        self._by_tag = {tag: self._batches[pos] for tag, pos in _LISTED.items()}
+        self._by_tag = {tag: self._batches[pos] for tag, pos in PARTS_OF_SPEECH.items()}
+        self._name_class = lru_cache(2**17)(partial(name_class, inventory=Inventory()))
         self._totals = {pos: np.zeros(0) for pos in self._batches}
         self.sentences = self.tokens = self._spilled = 0
 
     def add(self, parse: Parse) -> None:
+        """Count each word of a sentence in each of its contexts. A name counts as its class."""
         lemmas, numbers = parse.lemmas, self._numbers
         batches = list(map(self._by_tag.get, parse.tags))
+        words = list(lemmas)
+        unit = list(range(len(lemmas)))  # The words of a name share one number.
+        for name in _names(parse):
+            before = parse.forms[name.start - 1] if name.start else ""
+            kind = self._name_class(" ".join(parse.forms[name.start : name.stop]), before)
+            for word in name:
+                unit[word] = name.start
+                if kind is None:
+                    batches[word] = None
+                else:
+                    words[word] = kind
         for head, relation, modifier in links(parse):
+            if unit[head] == unit[modifier]:
+                continue
             if (batch := batches[modifier]) is not None:
-                batch[f"{relation}:{lemmas[head]}:head"].append(numbers[lemmas[modifier]])
+                batch[f"{relation}:{lemmas[head]}:head"].append(numbers[words[modifier]])
             if (batch := batches[head]) is not None:
-                batch[f"{relation}:{lemmas[modifier]}:mod"].append(numbers[lemmas[head]])
+                batch[f"{relation}:{lemmas[modifier]}:mod"].append(numbers[words[head]])
         self.sentences += 1
         self.tokens += len(lemmas)
         if self.tokens - self._spilled >= BATCH_TOKENS:
             self._spill()
 
     def is_empty(self) -> bool:
+        """Whether no word has been seen in any context."""
         return not self._numbers
 
     def _spill(self) -> None:
@@ -93,6 +109,16 @@ class Tally:
         query = "SELECT context, words FROM seen WHERE pos = ? ORDER BY context"
         for context, rows in groupby(self._database.execute(query, [pos]), itemgetter(0)):
             yield context, b"".join(map(itemgetter(1), rows))
+
+
+def _names(parse: Parse) -> list[range]:
+    """The runs of proper nouns."""
+    names: list[range] = []
+    for word, tag in enumerate(parse.tags):
+        if tag == "PROPN":
+            start = names.pop().start if names and names[-1].stop == word else word
+            names.append(range(start, word + 1))
+    return names
 
 
 def _strongest(seen: list[bytes], totals: Array, ties: Array) -> tuple[Array, Array, Array]:

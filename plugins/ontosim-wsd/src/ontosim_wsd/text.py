@@ -1,7 +1,10 @@
 """Text as the methods see it: tokens in sentences in documents."""
 
+import os
 from collections.abc import Sequence
 from typing import NamedTuple
+
+File = str | os.PathLike[str]
 
 PARTS_OF_SPEECH = {
     "NOUN": "noun",
@@ -33,3 +36,20 @@ class Document(NamedTuple):
     id: str
     sentences: Sequence[Sequence[Token]]
     parsed: bool = False
+    """Whether its tokens have their local contexts, so that it needs no parser."""
+
+
+class Context(NamedTuple):
+    """The three parts of a local context."""
+
+    relation: str
+    word: str
+    side: str
+    """What that other word is in the relation: ``head`` or ``mod``."""
+
+
+def split_context(context: str) -> Context:
+    """Take ``prep-for:apply:head`` apart. The word may hold colons itself."""
+    relation, _, rest = context.partition(":")
+    word, _, side = rest.rpartition(":")
+    return Context(relation, word, side)

@@ -1,88 +1,115 @@
 """The default method: sense frequency and several kinds of context in one log-linear model."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+import math
+from collections.abc import Iterator
 from itertools import groupby
 
 import numpy as np
 
-from ontosim import Array, Sense
+import ontosim
+from ontosim import Array
 from ontosim_wsd.database import Selector
-from ontosim_wsd.inventory import NAME_CLASSES, Passage
+from ontosim_wsd.inventory import Passage
 from ontosim_wsd.methods.base import Evidence, Method, Resources
-from ontosim_wsd.methods.fit import Fit, Relatedness
-from ontosim_wsd.text import Document, Token
+from ontosim_wsd.methods.fit import Background, Fit
+from ontosim_wsd.methods.relatedness import Company, Relatedness
+from ontosim_wsd.methods.syntactic import Classifier
+from ontosim_wsd.names import name_class
+from ontosim_wsd.text import Document
 
-CLUES = ("frequency", "links", "label", "capital", "near", "around", "topic", "selectors")
+# Each clue's weight for nouns, for verbs, and for adjectives and adverbs. benchmarks/tune.py
+# fits and prints both tables.
 WEIGHTS = {
-    "noun": (0.6, 0.49, 0.51, 1.96, 0.22, 0.73, 1.57, 0.37),
-    "verb": (0.84, 0.01, 0.2, 0.0, 0.34, 0.53, 0.18, 0.27),
-    "modifier": (0.84, 0.35, 0.35, 1.23, 0.31, 0.25, 0.42, 0.26),
+    "frequency": (0.63, 0.84, 0.85),
+    "links": (0.43, 0.1, 0.37),
+    "label": (0.46, 0.2, 0.31),
+    "capital": (1.93, 0.0, 1.27),
+    "usual": (1.09, 0.47, 0.46),
+    "near": (0.3, 0.34, 0.35),
+    "around": (0.58, 0.56, 0.22),
+    "topic": (2.26, 1.57, 1.07),
+    "selectors": (0.54, 0.53, 0.36),
 }
-"""One for each clue, as benchmarks/tune.py fits them on SemCor."""
+TRAINED_WEIGHTS = {
+    "frequency": (0.37, 0.57, 0.56),
+    "links": (0.38, 0.05, 0.38),
+    "label": (0.53, 0.29, 0.34),
+    "capital": (1.81, 0.0, 1.28),
+    "usual": (0.94, 0.39, 0.46),
+    "near": (0.29, 0.36, 0.36),
+    "around": (0.47, 0.46, 0.18),
+    "topic": (2.08, 1.23, 1.04),
+    "selectors": (0.45, 0.37, 0.33),
+    "company": (1.63, 1.85, 0.87),
+    "spread": (0.21, 0.16, 0.05),
+    "syntax": (0.71, 0.98, 1.26),
+}
 
 _SECTION = 4_000
 """Tokens that are taken to share a topic. Memory grows with the square of this."""
 
 
+def weight_column(pos: str) -> int:
+    """Which of a clue's three weights a part of speech takes."""
+    return {"noun": 0, "verb": 1}.get(pos, 2)
+
+
 class Blend(Method):
     """Sense frequency, weighed against how well a sense fits its neighbours and the topic."""
 
-    options = ("contexts",)
+    options = ("contexts", "trained")
 
     def __init__(self, resources: Resources) -> None:
         super().__init__(resources)
-        self._contexts = resources.contexts
-        self._relatedness = Relatedness(self.inventory)
-        self._spelling = lru_cache(2**16)(self._look_up_spelling)
+        self._contexts, self._trained = resources.contexts, resources.trained
+        self._walk, self._background = ontosim.Walk(self.wordnet), Background.of(self.inventory)
+        parts = (self.inventory, self._walk, self._background.words)
+        self._links = Relatedness(*parts)
+        self._weights, self._company = WEIGHTS, None
+        if self._trained is not None:
+            self._weights, self._company = TRAINED_WEIGHTS, Company(*parts, self._trained.company)
+            self._classifier = Classifier(self.inventory, self._trained.weights)
 
     def weigh(self, passage: Passage) -> Iterator[Evidence]:
         for section in _sections(passage.document):
             part = Passage(section, self.inventory)
             for i, (clues, selectors) in zip(part.targets, self.clues(part), strict=True):
-                token = part.tokens[i]
-                odds = np.exp(clues @ WEIGHTS.get(token.pos, WEIGHTS["modifier"]))
-                if token.is_name:
-                    odds = self._name_odds(token, part.senses[i])
+                if part.tokens[i].is_name:
+                    odds = self._name_odds(part, i)
+                else:
+                    column = weight_column(part.tokens[i].pos)
+                    weights = [self._weights[name][column] for name in clues]
+                    odds = np.exp(np.column_stack(list(clues.values())) @ weights)
                 yield Evidence(odds / odds.sum(), selectors)
 
-    def clues(self, passage: Passage) -> Iterator[tuple[Array, list[Selector]]]:
-        """For each target, a table of its senses by ``CLUES``, and its selectors."""
+    def clues(self, passage: Passage) -> Iterator[tuple[dict[str, Array], list[Selector]]]:
+        """For each target, every clue's value for each of its senses; and its selectors."""
         if not passage.targets:
             return
-        fit = Fit(passage, self._relatedness, self._contexts)
+        fit = Fit(passage, self._background, self._links, self._company, self._contexts)
         for i in passage.targets:
-            senses, numbers = passage.senses[i], self.inventory.numbers
-            counts = np.array([sense.frequency for sense in senses])
-            spellings = [self._spelling(sense) for sense in senses]
-            columns = [
-                np.log(counts + 2 / self.ranks(counts)),
-                np.log1p(self._relatedness.walks.degree[[numbers[s.concept] for s in senses]]),
-                [is_label for is_label, _ in spellings],
-                [is_capital * _capitalised(passage, i) for _, is_capital in spellings],
-                *fit.of(i),
-            ]
-            yield np.column_stack(columns), fit.selectors[i]
+            senses = passage.senses[i]
+            concepts = [sense.concept for sense in senses]
+            is_label, has_capital = np.transpose(list(map(self.inventory.spelling, senses)))
+            clues = {
+                "frequency": np.log(self.inventory.prior(senses)),
+                "links": np.log1p(self._walk.degree[self.inventory.places(concepts)]),
+                "label": is_label,
+                "capital": has_capital * _capitalised(passage, i),
+                **fit.of(i),
+            }
+            if self._trained is not None:
+                clues["spread"] = np.log([self._trained.spread.get(c, 0) + 0.5 for c in concepts])
+                clues["syntax"] = self._classifier.scores(passage, i)
+            yield clues, fit.selectors[i]
 
-    def ranks(self, counts: Array) -> Array:
-        """Where counts are few or equal, the wordnet's order of senses still says something."""
-        return np.arange(1, len(counts) + 1)
-
-    def _look_up_spelling(self, sense: Sense) -> tuple[bool, bool]:
-        """Whether the word is the concept's first name, and whether it always has a capital."""
-        names = [self.wordnet.label(sense.concept), *self.wordnet.synonyms(sense.concept)]
-        own = [name for name in names if name.lower() == sense.word]
-        return names[0] in own, bool(own) and all(name[0].isupper() for name in own)
-
-    def _name_odds(self, token: Token, classes: Sequence[Sense]) -> Array:
-        """The class that the wordnet gives the name or its last word, and else the commonest."""
+    def _name_odds(self, passage: Passage, i: int) -> Array:
+        """The classes by their frequency, but the one that the name's words suggest comes first."""
+        classes, before = passage.senses[i], passage.neighbour(i, -1)
+        name = passage.tokens[i].form.replace("_", " ")
+        kind = name_class(name, before.form if before else "", self.inventory)
         odds = np.array([sense.frequency + 1.0 for sense in classes])
-        last = token.lemma.rpartition(" ")[2]
-        senses = self.inventory.senses(token.lemma, "noun") or self.inventory.senses(last, "noun")
-        for sense in senses[:1]:
-            kind = self.wordnet.category(sense.concept).removeprefix("noun.")
-            if kind in NAME_CLASSES:
-                odds[[each.word == kind for each in classes]] += odds.sum()
+        odds[[f"noun.{sense.word}" == kind for sense in classes]] += odds.sum()
         return odds
 
 
@@ -96,7 +123,7 @@ def _capitalised(passage: Passage, i: int) -> int:
 def _sections(document: Document) -> Iterator[Document]:
     """The document in parts of equal length."""
     running = [(n, token) for n, sentence in enumerate(document.sentences) for token in sentence]
-    parts = -(-len(running) // _SECTION)
+    parts = math.ceil(len(running) / _SECTION)
     for part in range(parts):
         section = running[part * len(running) // parts : (part + 1) * len(running) // parts]
         sentences = groupby(section, key=lambda pair: pair[0])

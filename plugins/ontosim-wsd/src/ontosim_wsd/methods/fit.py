@@ -1,109 +1,118 @@
-"""How well each sense fits the words near it, its document, and its selectors."""
+"""How much better a sense fits the words around it than it fits English at large."""
 
-from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from ontosim import Array, Sense
 from ontosim_wsd.database import Contexts, Selector
 from ontosim_wsd.inventory import Inventory, Passage, flatten
-from ontosim_wsd.methods.glosses import Glosses
+from ontosim_wsd.methods.relatedness import Company, Relatedness, Words
 from ontosim_wsd.methods.selectors import selectors_of
-from ontosim_wsd.methods.walks import Walks
 
 NEAR, AROUND = 3, 25
 """Distances in words over which a neighbour's weight falls to 1/e."""
 CHANCE = 0.002
 """A fit much below this is no evidence."""
-WALK_SHARE, GLOSS_SHARE = 0.4, 0.15
-"""With glosses, these keep fits on the scale that they have without, so one model serves both."""
-DOUBT = 10.0
-"""Unrelated words imagined in every context, so that a short one proves less."""
-
-Words = Sequence[Sequence[Sense]]
+DOUBT = {"near": 1.0, "around": 4.0, "topic": 10.0, "selectors": 10.0}
+"""The weight of ordinary words imagined in each context, so that a short one proves less."""
+_SAMPLE = 2_000
 
 
-class Relatedness:
-    """From senses to words, across parts of speech."""
+class Background(NamedTuple):
+    """A sample of ordinary English: words, and how much each counts."""
 
-    def __init__(self, inventory: Inventory) -> None:
-        self._numbers = inventory.numbers
-        self.walks = Walks(inventory.wordnet)
-        self._glosses = Glosses(inventory.wordnet) if inventory.wordnet.has_definitions else None
+    words: Words
+    weights: Array
 
-    def between(self, targets: Words, words: Words) -> Array:
-        """A row for each sense of the targets and a column for each word."""
-        rows = np.array([self._numbers[concept] for concept in flatten(targets)[0]])
-        concepts, bounds = flatten(words)
-        distinct, places = np.unique([self._numbers[c] for c in concepts], return_inverse=True)
-        counts = np.array([sense.frequency + 0.5 for senses in words for sense in senses], "f")
-        shares = counts / np.add.reduceat(counts, bounds[:-1]).repeat(np.diff(bounds))
-        mixed = sparse.csr_array((shares, places, bounds)) @ self.walks.profiles(distinct)
-        # The root lets many faint links outweigh one strong one.
-        related = np.sqrt((self.walks.profiles(rows) @ mixed.T).toarray())
-        if self._glosses is not None:
-            mentions = self._mentions(self._glosses, rows, [senses[0].word for senses in words])
-            related = WALK_SHARE * related + GLOSS_SHARE * np.sqrt(mentions)
-        return related
-
-    def _mentions(self, glosses: Glosses, concepts: Array, words: list[str]) -> Array:
-        """How much the glosses of each concept and of those around it use each word."""
-        table, column_of = glosses.table
-        used = self.walks.visits(concepts, 2) @ table
-        length = np.sqrt((used * used).sum(axis=1)).clip(1e-9)
-        columns = np.array([column_of.get(word, -1) for word in words])
-        return used[:, columns].toarray() * (columns >= 0) / length[:, None]
+    @classmethod
+    def of(cls, inventory: Inventory) -> "Background":
+        """Words at even steps through the wordnet's tag counts; no words if it has none."""
+        counted = inventory.word_counts()
+        if not counted:
+            return cls([], np.zeros(0))
+        entries, counts = list(counted), np.array(list(counted.values()))
+        running = np.cumsum(counts * _rarity(counts))
+        steps = (np.arange(_SAMPLE) + 0.5) / _SAMPLE * running[-1]
+        drawn, times = np.unique(running.searchsorted(steps), return_counts=True)
+        return cls([inventory.senses(*entries[at]) for at in drawn], times / _SAMPLE)
 
 
 class Fit:
     """The fits of one passage's targets."""
 
-    def __init__(self, passage: Passage, related: Relatedness, database: Contexts | None) -> None:
-        self._passage = passage
+    def __init__(
+        self,
+        passage: Passage,
+        background: Background,
+        links: Relatedness,
+        company: Company | None,
+        database: Contexts | None,
+    ) -> None:
+        self._passage, self._background = passage, background
         self.selectors = {
             i: selectors_of(passage, [i], database) if database else [] for i in passage.targets
         }
-        self._inventory = passage.inventory
         listed = [self._senses(i, s) for i, found in self.selectors.items() for s in found]
-        self._columns = _numbered([*passage.senses, *filter(None, listed)])
-        targets = _numbered([passage.senses[i] for i in passage.targets])
-        table = related.between(list(targets), list(self._columns))
-        self._rows = dict(
-            zip(targets, np.split(table, flatten(list(targets))[1][1:]), strict=False)
-        )
+        words = list(dict.fromkeys([*passage.senses, *filter(None, listed)]))
+        self._columns = {senses: n for n, senses in enumerate(words, len(background.words))}
         self._column = np.array([self._columns[senses] for senses in passage.senses])
+
+        targets = list(dict.fromkeys(passage.senses[i] for i in passage.targets))
+        concepts, bounds = flatten(targets)
+        self._rows = {senses: slice(*bounds[n : n + 2]) for n, senses in enumerate(targets)}
+        places = passage.inventory.places(concepts)
+        self._links = links.between(places, words)
+        self._company = company.between(places, words) if company else None
+
         self._lemmas = np.array([senses[0].word for senses in passage.senses])
-        # A common word says little about a topic, and a name's class says nothing.
+        self._common_lemmas = np.array([senses[0].word for senses in background.words], str)
         counts = np.array([sum(sense.frequency for sense in senses) for senses in passage.senses])
-        self._weight = np.log(20_000 / (counts + 5)).clip(0.1) / 7
+        self._weight = _rarity(counts)
         self._weight[[token.is_name for token in passage.tokens]] = 0
         self._repeats = np.bincount(self._column)[self._column]
 
     def _senses(self, i: int, selector: Selector) -> tuple[Sense, ...]:
-        return self._inventory.senses(selector.word, self._passage.tokens[i].pos)
+        return self._passage.inventory.listed(selector.word, self._passage.tokens[i].pos)
 
-    def of(self, i: int) -> list[Array]:
-        """A target's fit to its neighbours, to those of all its word's tokens, to the whole
-        passage, and to its selectors."""
+    def of(self, i: int) -> dict[str, Array]:
+        """A target's clues of relatedness, by name, each with a value for each sense."""
         place, rows = self._passage.place, self._rows[self._passage.senses[i]]
         weight = self._weight * (self._lemmas != self._lemmas[i])
-        distances = np.abs(place - place[self._column == self._column[i], None])
-        near = weight * np.exp(-np.abs(place - place[i]) / NEAR)
-        around = weight * np.exp(-distances / AROUND).mean(axis=0)
-        topic = weight / np.sqrt(self._repeats)
-        tokens = rows[:, self._column]
+        distance = np.abs(place - place[i])
+        from_any_token = np.abs(place - place[self._column == self._column[i], None])
+        around = weight * np.exp(-from_any_token / AROUND).mean(axis=0)
         listed = [(self._senses(i, s), s.ratio) for s in self.selectors[i]]
-        selectors = rows[:, [self._columns[senses] for senses, _ in listed if senses]]
+        selectors = [self._columns[senses] for senses, _ in listed if senses]
         ratios = np.log([ratio for senses, ratio in listed if senses])
-        fits = [
-            tokens @ near / NEAR,
-            tokens @ around / AROUND,
-            tokens @ topic / (topic.sum() + DOUBT),
-            selectors @ ratios / (ratios.sum() + DOUBT),
-        ]
-        return [np.log1p(fit / CHANCE) for fit in fits]
+
+        links = self._links[rows]
+        usual, tokens = self._usual(links, i), links[:, self._column]
+        clues = {
+            "usual": np.log(usual + CHANCE),
+            "near": _lift(tokens, weight * np.exp(-distance / NEAR), usual, DOUBT["near"]),
+            "around": _lift(tokens, around, usual, DOUBT["around"]),
+            "topic": _lift(tokens, weight**3 / np.sqrt(self._repeats), usual, DOUBT["topic"]),
+            "selectors": _lift(links[:, selectors], ratios, usual, DOUBT["selectors"]),
+        }
+        if self._company is not None:
+            company = self._company[rows]
+            usual, tokens = self._usual(company, i), company[:, self._column]
+            clues["company"] = _lift(tokens, around, usual, DOUBT["around"])
+        return clues
+
+    def _usual(self, related: Array, i: int) -> Array:
+        """The mean relatedness of each sense to ordinary words other than the target."""
+        weights = self._background.weights * (self._common_lemmas != self._lemmas[i])
+        return related[:, : len(weights)] @ weights
 
 
-def _numbered(words: Sequence[tuple[Sense, ...]]) -> dict[tuple[Sense, ...], int]:
-    return {senses: number for number, senses in enumerate(dict.fromkeys(words))}
+def _lift(related: Array, weights: Array, usual: Array, doubt: float) -> Array:
+    """The log of how many times more related each sense is to some words than it usually is."""
+    mean = (related @ weights + doubt * usual) / (weights.sum() + doubt)
+    return np.log((mean + CHANCE) / (usual + CHANCE))
+
+
+def _rarity(counts: Array) -> Array:
+    """About 1 for a rare word, and near 0 for a common one, which says little about a topic."""
+    return np.log(20_000 / (counts + 5)).clip(0.1) / 7

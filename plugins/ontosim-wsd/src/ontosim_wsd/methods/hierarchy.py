@@ -63,7 +63,7 @@ class ConceptualDensity(Method):
     def _size_and_branching(self, concept: str) -> tuple[int, float]:
         """The concepts at or under one, and the branching of an even tree as large and as high."""
         size = round(self._nouns ** (1 - self._seco[concept]))  # Seco's formula, inverted.
-        levels = np.arange(min(self._height[self.inventory.numbers[concept]], size))
+        levels = np.arange(min(self._height[self.inventory.places([concept])[0]], size))
         if len(levels) == size:
             return size, 1.0
         return size, optimize.brentq(lambda branching: (branching**levels).sum() - size, 1.0, size)

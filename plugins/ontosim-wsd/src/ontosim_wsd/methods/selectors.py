@@ -49,8 +49,11 @@ class Selectors(Method):
     def _support(self, passage: Passage, i: int, selectors: list[Selector]) -> Array:
         words, size = {passage.senses[i]: None}, 0
         for selector in selectors:
-            senses = self.inventory.senses(selector.word, passage.tokens[i].pos)
-            if senses and senses not in words and (size := size + len(senses)) <= MOST_SENSES:
+            senses = self.inventory.listed(selector.word, passage.tokens[i].pos)
+            if senses and senses not in words:
+                size += len(senses)
+                if size > MOST_SENSES:
+                    break
                 words[senses] = None
         concepts, bounds = flatten(list(words))
         return settle(closeness(self._similarity, concepts, concepts), bounds)
@@ -77,8 +80,12 @@ def settle(similarity: Array, bounds: Array) -> Array:
     best = np.maximum.reduceat(counted, bounds[:-1], axis=0)
     support = best.sum(axis=0)
     decided = np.where(sizes[word_of] > 1, 0, -np.inf)
-    # Rounding lets equal sums tie, whatever their order. The earlier word and sense then win.
-    while word := word_of[sense := (support.round(9) + decided).argmax()]:
+    while True:
+        # Rounding lets equal sums tie, whatever their order. The earlier word and sense then win.
+        sense = (support.round(9) + decided).argmax()
+        word = word_of[sense]
+        if word == 0:
+            break
         support += counted[sense] - best[word]
         decided[bounds[word] : bounds[word + 1]] = -np.inf
     return support[: sizes[0]].round(9) + 0.0

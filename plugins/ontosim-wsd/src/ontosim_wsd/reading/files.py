@@ -1,9 +1,9 @@
 """Telling what a file holds, and reading it as sentences or as documents."""
 
 import json
-import os
+import logging
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache
 from itertools import groupby
 
 import ontosim
@@ -12,9 +12,7 @@ from ontosim_wsd.reading import conllu, raganato, words
 from ontosim_wsd.reading.dependencies import Parse
 from ontosim_wsd.reading.guessing import guess
 from ontosim_wsd.reading.parser import Parser
-from ontosim_wsd.text import Document
-
-File = str | os.PathLike[str]
+from ontosim_wsd.text import Document, File
 
 
 def read(
@@ -31,39 +29,64 @@ def read(
         parser: For what has no parse. Without one, parts of speech in raw text are guessed.
         wordnet: Whose entries are the words of raw text and CoNLL-U. By default the embedded one.
     """
-    inventory = Inventory(ontosim.load("wordnet") if wordnet is None else wordnet)
-    return list(documents(ontosim.Source(path), parses, lambda _: parser, inventory))
+
+    @cache
+    def find_parser() -> Parser | None:
+        if parser is None:
+            warn_of_guessing("Pass parser=Parser().")
+        return parser
+
+    reader = Reader(Inventory(wordnet), find_parser, needs_parse=parser is not None)
+    return list(reader.documents(ontosim.Source(path), parses))
 
 
-def documents(
-    source: ontosim.Source,
-    parses: File | None,
-    parser: Callable[[bool], Parser | None],
-    inventory: Inventory,
-) -> Iterator[Document]:
-    """Like ``read``. ``parser`` is asked only for unparsed text, and told whether that is raw."""
-    if is_xml(source):
-        found = raganato.read_xml(source)
-        if parses is not None:
-            yield from raganato.with_parses(found, ontosim.Source(parses))
+def warn_of_guessing(advice: str) -> None:
+    """Unlike a note, a logged warning is seen in a program that has not set up logging."""
+    message = "Parts of speech are guessed, which a parser would do better. %s"
+    logging.getLogger("ontosim").warning(message, advice)
+
+
+class Reader:
+    """Makes documents of files and of raw text.
+
+    Args:
+        find_parser: Called only when text is to be parsed, since a parser is slow to load.
+        needs_parse: Whether to parse even text that has its lemmas and parts of speech.
+    """
+
+    def __init__(
+        self, inventory: Inventory, find_parser: Callable[[], Parser | None], *, needs_parse: bool
+    ) -> None:
+        self._inventory, self._find_parser, self._needs_parse = inventory, find_parser, needs_parse
+
+    def documents(self, source: ontosim.Source, parses: File | None) -> Iterator[Document]:
+        """Stream the documents of a file, whatever its format."""
+        if is_xml(source):
+            found = raganato.read_xml(source)
+            if parses is None:
+                yield from map(self.complete, found)
+            else:
+                yield from raganato.with_parses(found, ontosim.Source(parses))
+        elif parses is not None:
+            raise ontosim.FileError(f"Parses go with an XML file, and {source.name} is none.")
+        elif conllu.is_conllu(source):
+            for number, sentences in enumerate(_parsed_documents(source)):
+                yield words.document(number, sentences, self._inventory, parsed=True)
         else:
-            yield from map(chosen.annotate, found) if (chosen := parser(False)) else found
-    elif parses is not None:
-        raise ontosim.FileError(f"Parses go with an XML file, and {source.name} is none.")
-    elif conllu.is_conllu(source):
-        for number, sentences in enumerate(_parsed_documents(source)):
-            yield words.document(f"d{number:03}", sentences, inventory, parsed=True)
-    else:
-        chosen = parser(True)
-        for number, paragraphs in enumerate(raw_documents(source)):
-            yield from_text(paragraphs, chosen, inventory, f"d{number:03}")
+            for number, paragraphs in enumerate(raw_documents(source)):
+                yield self.text(paragraphs, number)
 
+    def text(self, paragraphs: Iterator[str], number: int) -> Document:
+        """A document of raw text: parsed, or with guessed parts of speech if there is no parser."""
+        parser = self._find_parser()
+        sentences = parser.parse(paragraphs) if parser else guess(paragraphs, self._inventory)
+        return words.document(number, sentences, self._inventory, parsed=parser is not None)
 
-def from_text(
-    paragraphs: Iterator[str], parser: Parser | None, inventory: Inventory, id: str = "d000"
-) -> Document:
-    analyse = parser.parse if parser else partial(guess, inventory=inventory)
-    return words.document(id, analyse(paragraphs), inventory, parsed=parser is not None)
+    def complete(self, document: Document) -> Document:
+        """The document with its local contexts, if those are needed."""
+        if self._needs_parse and not document.parsed and (parser := self._find_parser()):
+            return parser.annotate(document)
+        return document
 
 
 def is_xml(source: ontosim.Source) -> bool:

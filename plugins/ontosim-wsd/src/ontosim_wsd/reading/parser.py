@@ -1,13 +1,17 @@
 """Parsing with spaCy."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
-from typing import Any
+from typing import TYPE_CHECKING
 
 import ontosim
 from ontosim_wsd.reading.dependencies import LocalContexts, Parse
 from ontosim_wsd.text import Document, Token
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, Span
 
 DEFAULT_MODEL = "en_core_web_sm"
 _PIECE = re.compile(r"\S.{0,19999}(?<=[.!?])(?=\s)|\S.{0,19999}(?=\s|$)|\S{1,20000}")
@@ -19,14 +23,22 @@ class NoParserError(ontosim.OntosimError):
     """spaCy or its model is not installed."""
 
 
+def named_model(model: str | None) -> str | None:
+    """The model that the user chose, by argument or by environment variable."""
+    return model or os.environ.get("ONTOSIM_WSD_MODEL") or None
+
+
 class Parser:
-    """A spaCy pipeline, by the name of its package or the path of its folder."""
+    """A spaCy pipeline, by the name of its package or the path of its folder.
+
+    By default it is the one that ``ONTOSIM_WSD_MODEL`` names, or else ``en_core_web_sm``.
+    """
 
     def __init__(self, model: str | None = None) -> None:
-        model = model or DEFAULT_MODEL
+        model = named_model(model) or DEFAULT_MODEL
         advice = (
             f"Install the English model with 'python -m spacy download {DEFAULT_MODEL}', "
-            "or name another with --model."
+            "or name another with --model or ONTOSIM_WSD_MODEL."
         )
         try:
             import spacy
@@ -77,7 +89,7 @@ def _words(token: Token) -> list[str]:
     return _QUOTES.get(token.form, token.form).replace("_", " ").split() or ["_"]
 
 
-def _parse(words: Any) -> Parse:
+def _parse(words: "Doc | Span") -> Parse:
     return Parse(
         tuple(word.text for word in words),
         [(word.lemma_ or word.text).lower() for word in words],

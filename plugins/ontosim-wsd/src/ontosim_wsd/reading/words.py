@@ -1,18 +1,28 @@
 """From the words of a sentence to tokens: multiwords are joined, and content words get an id."""
 
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Iterable, Iterator, Sequence
 
+from ontosim import Sense
 from ontosim_wsd.inventory import Inventory
 from ontosim_wsd.reading.dependencies import LocalContexts, Parse
 from ontosim_wsd.text import PARTS_OF_SPEECH, Document, Token
 
 _LONGEST = 4
+_TAGGED_WORDS = 200_000
+"""About how many words the wordnet's sense counts were taken from."""
+_PRONOUN, _FUNCTION_WORD, _PARTICLE = 0.3, 0.01, 0.001
+"""How likely such a word is to be there for a reason of its own. A pronoun mostly refers to
+something, and a word that the parser calls a particle seldom stands alone."""
 
 
-def document(id: str, parses: Iterable[Parse], inventory: Inventory, *, parsed: bool) -> Document:
+def document(
+    number: int, parses: Iterable[Parse], inventory: Inventory, *, parsed: bool
+) -> Document:
     """A document in which every word that has senses is to be tagged."""
+    id = f"d{number:03}"
     sentences = [
-        list(_tokens(f"{id}.s{number:03}", parse, inventory)) for number, parse in enumerate(parses)
+        list(_tokens(f"{id}.s{at:03}", parse, inventory)) for at, parse in enumerate(parses)
     ]
     return Document(id, sentences, parsed)
 
@@ -39,9 +49,29 @@ def _longest_entry(parse: Parse, start: int, inventory: Inventory) -> tuple[int,
         forms = [form.lower() for form in parse.forms[start:end]]
         based = [*forms[: head - start], parse.lemmas[head], *forms[head - start + 1 :]]
         for words in (based, forms):
-            if senses := inventory.senses(" ".join(words).replace(" - ", "-"), pos):
+            senses = inventory.senses(" ".join(words).replace(" - ", "-"), pos)
+            if senses and _is_one_word(parse, range(start, end), senses, inventory):
                 return end, senses[0].word, pos
     return start + 1, parse.lemmas[start], ""
+
+
+def _is_one_word(parse: Parse, span: range, senses: Sequence[Sense], inventory: Inventory) -> bool:
+    """Whether the wordnet counts an entry more often than its words would meet by chance."""
+    if len(span) == 1:
+        return True
+    by_chance = _TAGGED_WORDS * math.prod(_chance(parse, word, inventory) for word in span)
+    return sum(sense.frequency for sense in senses) + 0.5 >= by_chance
+
+
+def _chance(parse: Parse, word: int, inventory: Inventory) -> float:
+    if parse.labels[word] in ("prt", "compound:prt"):
+        return _PARTICLE
+    if parse.tags[word] == "PRON":
+        return _PRONOUN
+    if parse.tags[word] not in PARTS_OF_SPEECH:
+        return _FUNCTION_WORD
+    senses = inventory.senses(parse.lemmas[word], PARTS_OF_SPEECH[parse.tags[word]])
+    return (sum(sense.frequency for sense in senses) + 1) / _TAGGED_WORDS
 
 
 def _head(parse: Parse, span: range) -> int | None:
