@@ -158,6 +158,11 @@ class Filters:
         chosen = {name: sorted(values) for name, values in self._values.items()}
         return {name: value for name, value in (chosen | switches).items() if value}
 
+    @property
+    def unused_traits(self) -> set[str]:
+        """The traits that cannot matter, since no filter asks for them."""
+        return {name for name in ("database", "assigned_by", "aspect") if not self._values[name]}
+
     def check(self, seen: Iterable[Traits], source: str) -> None:
         """A value that is neither standard nor in the source is a slip that filters nothing."""
         seen, values = list(seen), self._values

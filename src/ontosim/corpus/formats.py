@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property, lru_cache
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import cached_property
 from itertools import islice
 from operator import itemgetter
 from typing import TypeAlias
@@ -31,7 +32,7 @@ RawRow: TypeAlias = tuple[Cells, str, Cells]
 
 _CURIE = re.compile(r"[A-Za-z]\w*[:_]\w+")
 _ISOFORM = re.compile(r"([A-Z][A-Z\d]{5,9})(?:-\d+|[:-](?:PRO|VAR)_\d+)")
-_TRAITS = ("qualifier", "frequency", "taxon", "database", "assigned_by", "aspect")
+_NOT = re.compile(r"NOT\b")
 
 
 class AnnotationRows:
@@ -39,6 +40,8 @@ class AnnotationRows:
 
     reading = ""
     lists_ancestors: bool | None = None
+    unneeded: Collection[str] = ()
+    """The traits that may be left empty, to save time."""
 
     def __init__(self, finder: TermFinder) -> None:
         self.finder = finder
@@ -253,33 +256,38 @@ class TableRows(AnnotationRows):
             parts.append(f"the ids in {some(unread)} were not read")
         return "; ".join(parts)
 
-    def _getter(self, *roles: str, rest: str) -> Callable[[list[str]], Cells]:
-        """From a row to one cell for each role and all cells of the last. ``-1`` is empty."""
-        table = self._table
-        return itemgetter(*(table.places.get(role, -1) for role in roles), *table.places_of(rest))
+    def _pick(self, *roles: str) -> _Picker:
+        needed = (role for role in roles if role not in self.unneeded)
+        return _Picker([(role, at) for role in needed for at in self._table.places_of(role)])
+
+    @cached_property
+    def _entity(self) -> _Picker:
+        return self._pick("entity", "prefix", "symbol", "synonyms")
+
+    @cached_property
+    def _traits(self) -> _Picker:
+        return self._pick("negated", "observed", *Traits._fields)
 
     def __iter__(self) -> Iterator[RawRow]:
         table, places = self._table, self._table.places_of("term")
-        entity_of = self._getter("entity", "prefix", "symbol", rest="synonyms")
-        traits_of = self._getter("negated", "observed", *_TRAITS, rest="evidence")
+        entity_of, traits_of = self._entity.cells, self._traits.cells
         width = 1 + max(place for role in table.places for place in table.places_of(role))
         is_plain = len(places) == 1 and not self._entity_separator and "negated" not in table
-        named = sys.maxsize if table.layout else max(len(table.header), 2) + 1
+        named = sys.maxsize if table.layout else max(len(table.header), 2)
         least, term_place, entity_place = self.layout.width, places[0], table.places["entity"]
         checked: set[str] = set()
         for line, cells in table.stream():
             if len(cells) < width:
                 if len(cells) < least:
-                    raise self._error(
-                        line, f"expected at least {least} columns, found {len(cells)}"
-                    )
+                    problem = f"expected at least {least} columns, found {len(cells)}"
+                    raise self._error(line, problem)
                 cells += [""] * (width - len(cells))
-            cells.append("")
-            if least and (cells[term_place] not in checked or not cells[entity_place]):
+            term = cells[term_place]
+            if least and (term not in checked or not cells[entity_place]):
                 self._check(line, cells)
-                checked.add(cells[term_place])
+                checked.add(term)
             if is_plain and len(cells) <= named:
-                yield entity_of(cells), cells[term_place], traits_of(cells)
+                yield entity_of(cells), term, traits_of(cells)
             else:
                 yield from self._unfolded(cells, entity_of(cells), traits_of(cells))
 
@@ -299,15 +307,12 @@ class TableRows(AnnotationRows):
         table = self._table
         texts = [cells[place] for place in table.places_of("term")]
         if not table.layout:
-            others = enumerate(cells[len(table.header) :], len(table.header))
-            unnamed = [tidy(cell) for at, cell in others if cell and at != table.places["entity"]]
-            if unnamed:
-                qualifier = next((cell for cell in unnamed if re.match(r"NOT\b", cell)), "")
-                evidence = filter(is_evidence, unnamed)
-                traits = (*traits[:2], traits[2] or qualifier, *traits[3:], *evidence)
+            unnamed = range(len(table.header), len(cells))
+            others = (tidy(cells[at]) for at in unnamed if at != table.places["entity"])
+            traits += tuple(cell for cell in others if is_evidence(cell) or _NOT.match(cell))
             more = cells[max(len(table.header), self._last_place + 1) :]
             texts += [cell for cell in more if cell and self.finder.has_id(cell)]
-        if traits[0] and self.finder.has_id(traits[0]):  # It lists the terms that are excluded.
+        if "negated" in table and self.finder.has_id(traits[0]):  # It lists the excluded terms.
             yield entity, traits[0], ("NOT", *traits[1:])
             traits = ("", *traits[1:])
         text = ";".join(filter(None, texts))
@@ -315,7 +320,7 @@ class TableRows(AnnotationRows):
             yield entity, text, traits
             return
         ids = [id for id in entity[0].split(self._entity_separator) if id.strip()]
-        yield from (((id.strip(" []'\""), "", ""), text, traits) for id in ids or [""])
+        yield from (((id.strip(" []'\""),), text, traits) for id in ids or [""])
 
     @cached_property
     def _last_place(self) -> int:
@@ -345,9 +350,8 @@ class TableRows(AnnotationRows):
         return ""
 
     def names(self, entity: Cells) -> Names:
-        id, prefix, symbol, *others = map(tidy, entity)
-        layout = self.layout
-        synonyms = "|".join(others)
+        own, layout = self._entity.by_role(entity), self.layout
+        id, prefix, symbol, synonyms = own["entity"], own["prefix"], own["symbol"], own["synonyms"]
         for mark in layout.lists.get("synonyms", "" if "|" in synonyms else ",;"):
             synonyms = synonyms.replace(mark, "|")
         if "symbol" in layout.lists:
@@ -363,35 +367,47 @@ class TableRows(AnnotationRows):
         return list(dict.fromkeys(self.finder.terms(tidy(cell), numbers=self._numbers)))
 
     def traits(self, cells: Cells) -> Traits:
-        negated, observed, qualifier, frequency, taxon, database, by, aspect, *codes = map(
-            tidy, cells
+        own = self._traits.by_role(cells)
+        unnamed = cells[len(self._traits.roles) :]
+        qualifiers = [own["qualifier"], *filter(_NOT.match, unnamed)]
+        is_unobserved = not is_missing(own["observed"]) and not self._says_yes(own["observed"])
+        if self._says_yes(own["negated"]) or is_unobserved:
+            qualifiers.insert(0, "NOT")
+        codes = [*own["evidence"].split("|"), *filter(is_evidence, unnamed)]
+        if self.layout.format == "gpad":  # It gives GO's own code among its properties.
+            codes = [codes[0], *re.findall(r"go_evidence=(\w+)", own["evidence"])]
+        own["qualifier"] = "|".join(filter(None, qualifiers))
+        own["evidence"] = "|".join(code for code in codes if not is_missing(code))
+        own["database"] = own["database"].partition(":")[0] or self.layout.prefix
+        return Traits(*(own[name] for name in Traits._fields))
+
+    def _says_yes(self, cell: str) -> bool:
+        answer = is_yes(cell)
+        if answer is None and not is_negated(cell):
+            raise FileError(
+                f"{self._table.source.name}: {cell!r} does not say whether a term is excluded. "
+                "Write yes or no."
+            )
+        return answer is not False
+
+
+class _Picker:
+    """Takes the cells of some roles out of rows."""
+
+    def __init__(self, columns: list[tuple[str, int]]) -> None:
+        self.roles = [role for role, _ in columns]
+        places = [place for _, place in columns]
+        self.cells: Callable[[list[str]], Cells] = (
+            itemgetter(*places) if places[1:] else lambda row: tuple(row[at] for at in places)
         )
-        if self._says_yes(negated) or (not is_missing(observed) and not self._says_yes(observed)):
-            qualifier = f"NOT|{qualifier}"
-        # GPAD gives GO's own code among its properties.
-        codes = [code if "=" not in code else _go_code(code) for code in codes]
-        evidence = "|".join(code for code in codes if not is_missing(code))
-        database = database.partition(":")[0] or self.layout.prefix
-        return Traits(qualifier, evidence, frequency, taxon, database, by, aspect)
 
-    @cached_property
-    def _says_yes(self) -> Callable[[str], bool]:
-        @lru_cache(64)
-        def says_yes(cell: str) -> bool:
-            answer = is_yes(cell)
-            if answer is None and not is_negated(cell):
-                raise FileError(
-                    f"{self._table.source.name}: {cell!r} does not say whether a term is "
-                    "excluded. Write yes or no."
-                )
-            return answer is not False
-
-        return says_yes
-
-
-def _go_code(properties: str) -> str:
-    match = re.search(r"go_evidence=(\w+)", properties)
-    return match[1] if match else ""
+    def by_role(self, cells: Cells) -> dict[str, str]:
+        """The tidied cells. Several of one role have ``|`` between them, and none gives ``""``."""
+        found: dict[str, str] = defaultdict(str)
+        for role, cell in zip(self.roles, cells, strict=False):
+            if cell:
+                found[role] = f"{found[role]}|{tidy(cell)}" if role in found else tidy(cell)
+        return found
 
 
 def _check_one_kind_of_entity(table: Table) -> None:

@@ -39,8 +39,8 @@ SEVERAL_ENTITIES = [
 ]
 _GENES = _listed(
     "gene id, gene stable id, ensembl gene id, ensembl id, ensembl, entrez id, entrez gene id, "
-    "entrez, ncbi gene id, db object id, gene product id, locus tag, locus id, locus, locus name, gene, "
-    "protein id, protein accession, protein, entry, uniprot, uniprot id, uniprotkb, accession"
+    "entrez, ncbi gene id, db object id, gene product id, locus tag, locus id, locus, locus name, "
+    "gene, protein id, protein accession, protein, entry, uniprot, uniprot id, uniprotkb, accession"
 )
 _SEQUENCES = _listed(
     "item, transcript id, transcript, seq name, seq id, sequence id, sequence name, query, "

@@ -21,7 +21,7 @@ from ontosim.corpus.aliases import ALIAS_ROLES, gpi_beside, is_gpi, named_by_gpi
 from ontosim.corpus.annotations import Annotations
 from ontosim.corpus.entities import Entities, NameIndex, Names, case_twins, name_entities
 from ontosim.corpus.filters import FOREIGN, Filters, Traits, Values, taxon_number
-from ontosim.corpus.formats import AnnotationRows, Cells, name_of, rows_of, weight_of
+from ontosim.corpus.formats import AnnotationRows, name_of, rows_of, weight_of
 from ontosim.corpus.report import Report
 from ontosim.corpus.terms import TermFinder
 from ontosim.errors import FileError, OntosimError, some
@@ -169,50 +169,54 @@ class _Collector:
         self.taxa: set[str] = set()
         self.traits: set[Traits] = set()
         self.is_cut = False
+        self._exact_ids, self._fate_of = taxonomy.resolver.by_id, cache(self._judge_term)
+        self._settled: dict[str, int] = {}
+        """The terms that are kept as they are, with their concepts."""
 
     def add(self, rows: AnnotationRows, given: _Given) -> None:
         judge_traits = cache(lambda traits: self._judge_traits(traits, given.name))
-        judge_term, exact_ids = cache(self._judge_term), self._taxonomy.resolver.by_id
-
-        @lru_cache(2**14)
-        def reason_of(cells: Cells) -> str | None:
-            return judge_traits(rows.traits(cells))
-
-        @lru_cache(2**15)
-        def fates_of(cell: str) -> list[tuple[int, str]]:
-            if len(cell) > 200:
-                fates_of.cache_clear()  # Long lists seldom recur, and would fill the memory.
-            terms = [cell] if cell in exact_ids else rows.terms(cell)
-            return [judge_term(term) for term in terms] or [(-1, "no term")]
-
-        @cache
-        def number_of(cells: Cells) -> int:
-            if not (names := rows.names(cells)).id:
-                return -1
-            self.names.append(names)
-            return len(self.names) - 1
-
+        reason_of = lru_cache(2**14)(lambda cells: judge_traits(rows.traits(cells)))
+        number_of = cache(lambda cells: self._number(rows.names(cells)))
+        rows.unneeded = self._filters.unused_traits
         start, owners, concepts = len(self.concepts), self._owners, self.concepts
-        owner, last = -1, None
+        owner, last, settled = -1, None, self._settled
         for entity, cell, traits in rows:
             reason = reason_of(traits)
             if entity != last and reason not in FOREIGN:  # An entity's rows mostly stand together.
                 owner, last = number_of(entity), entity
             if reason or owner < 0:
-                reason = reason or "no entity"
-                self._dropped[reason] += 1 if len(cell) < 16 else len(rows.terms(cell)) or 1
-                continue
-            for concept, how in fates_of(cell):
-                if concept >= 0:
-                    owners.append(owner)
-                    concepts.append(concept)
-                if how:
-                    (self._remapped if concept >= 0 else self._dropped)[how] += 1
+                count = 1 if cell in self._exact_ids else len(rows.terms(cell))
+                self._dropped[reason or "no entity"] += count or 1
+            elif (concept := settled.get(cell)) is not None:
+                owners.append(owner)
+                concepts.append(concept)
+            else:
+                self._add_terms(owner, [cell] if cell in self._exact_ids else rows.terms(cell))
         lists_ancestors = False if given.is_embedded else rows.lists_ancestors
         self._parts.append((slice(start, len(concepts)), lists_ancestors))
         self._all_embedded &= given.is_embedded
         if rows.reading and not given.is_embedded:
             self.readings.append(rows.reading)
+
+    def _number(self, names: Names) -> int:
+        """A number for one way of naming an entity, or -1 for a row that names none."""
+        if not names.id:
+            return -1
+        self.names.append(names)
+        return len(self.names) - 1
+
+    def _add_terms(self, owner: int, terms: list[str]) -> None:
+        if not terms:
+            self._dropped["no term"] += 1
+        for term in terms:
+            concept, how = self._fate_of(term)
+            if concept >= 0:
+                self._owners.append(owner)
+                self.concepts.append(concept)
+            if how:
+                (self._remapped if concept >= 0 else self._dropped)[how] += 1
+            else:
+                self._settled[term] = concept
 
     def _judge_traits(self, traits: Traits, source: str) -> str | None:
         reason = self._filters.reason(traits, source)
@@ -224,7 +228,7 @@ class _Collector:
     def _judge_term(self, term: str) -> tuple[int, str]:
         """The concept and how it was remapped, or -1 and why the row is dropped."""
         resolver = self._taxonomy.resolver
-        exact = resolver.by_id.get(term)
+        exact = self._exact_ids.get(term)
         concepts, how = resolver.find(term) if exact is None else ([exact], "id")
         if len(concepts) != 1:
             self._unresolved.add(term.strip())
