@@ -295,3 +295,13 @@ def test_two_words_have_the_bits_of_the_matrix(wordnet, measure):
     assert_array_equal(
         [[score(a, b) for b in words] for a in words], similarity.matrix(words).values
     )
+
+
+def test_two_adjectives_have_no_score_on_any_route(wordnet):
+    ids = ["happy.a.01", "sad.a.01", "dog.n.01"]
+    expected = [[1, math.nan, 0], [math.nan, 1, 0], [0, 0, 1]]
+    similarity = Similarity(wordnet, "wu_palmer")
+    assert_array_equal(similarity.matrix(ids).values, expected)
+    assert_array_equal(similarity.pairs(np.repeat(ids, 3), ids * 3), np.ravel(expected))
+    score = one_pair.one_pair(similarity.chooser, similarity.scorer())
+    assert_array_equal([[score(a, b) for b in ids] for a in ids], expected)

@@ -21,6 +21,7 @@ from ontosim.engine.pairs import NotForSets, Pairs
 from ontosim.engine.strategies import Measure, Strategy
 from ontosim.engine.workers import Workers
 from ontosim.errors import OntosimError, PluginError
+from ontosim.io.progress import note
 
 Items: TypeAlias = Any
 """What a scorer compares: an array of concept numbers, or ``Sets``. Both have ``take``."""
@@ -32,6 +33,10 @@ TABLE_BYTES = 2**30
 _LIST_PAIRS = 2**15
 _PANEL_ROWS = 4096
 _SYMMETRY_SAMPLE = 48
+_NO_HIERARCHY = (
+    "%s has no score for two adjectives or adverbs, which have no hierarchy. "
+    "The measure lexical scores them"
+)
 
 
 @dataclass(frozen=True)
@@ -346,7 +351,10 @@ class ConceptScorer(Scorer):
         one, other = self.nodes.of_concept[left[rows]], self.nodes.of_concept[right[columns]]
         if min(groups[one].min(), groups[other].min()) >= 0:
             return None
-        return (groups[one] != groups[other]) & (spaces[one] == spaces[other])
+        apart: Array = (groups[one] != groups[other]) & (spaces[one] == spaces[other])
+        if (apart & (left[rows] >= 0) & (right[columns] >= 0)).any():
+            note(_NO_HIERARCHY, self.formula.measure.name)
+        return apart
 
     def _pairs(self, left: Array, right: Array, workers: Workers) -> Array:
         one, other = Ancestry.of(self.nodes, left), Ancestry.of(self.nodes, right)

@@ -14,7 +14,7 @@ import numpy as np
 from ontosim.engine.ancestry import Ancestry
 from ontosim.engine.floats import FloatConcept, on_floats
 from ontosim.engine.memo import Store
-from ontosim.engine.scorer import ConceptScorer, Items, Scorer
+from ontosim.engine.scorer import ConceptScorer, Scorer
 from ontosim.engine.set_scorer import SetScorer
 from ontosim.engine.sets import Sets
 from ontosim.engine.small_table import MOST_CELLS, Margin, OneSet, OneSetPair, score_table
@@ -94,16 +94,21 @@ class _Remembering(ABC, Generic[T]):
         self._store, self._workers = Store(STORE_BYTES), Workers()
 
     @abstractmethod
-    def _prepare(self, items: Items) -> T | None:
-        """What ``score`` needs of the only item, or None if it cannot be scored."""
+    def _prepare(self, item: object) -> T | None:
+        """What ``score`` needs of an item, or None if it is left to the bulk call."""
+
+    def _as_set(self, item: object) -> Sets | None:
+        """The item's concepts, unless it is unknown, empty or a list of words."""
+        try:
+            items = self._chooser.items([item], "raise")
+        except OntosimError:  # The bulk call names the problems of both items at once.
+            return None
+        return items if isinstance(items, Sets) and len(items.members.items) else None
 
     def _find(self, item: object) -> T | None:
         key = _key_of(item)
         if (found := self._store.get(key)) is None:
-            try:
-                found = self._prepare(self._chooser.items([item], "raise"))
-            except OntosimError:  # The bulk call names the problems of both items at once.
-                return None
+            found = self._prepare(item)
             if key is not None and found is not None:
                 self._store[key] = found
                 self._store.charge(len(repr(key)))
@@ -130,8 +135,10 @@ class _TwoConcepts(_Remembering[tuple[int, int, FloatConcept]]):
         super().__init__(chooser, scorer)
         self._nodes, self._on_floats = scorer.nodes, on_floats(scorer.formula)
 
-    def _prepare(self, items: Items) -> tuple[int, int, FloatConcept]:
-        node = self._nodes.of_concept.item(number := items.item())
+    def _prepare(self, item: object) -> tuple[int, int, FloatConcept] | None:
+        if (number := self._formula.context.taxonomy.resolver.number(item)) < 0:
+            return None
+        node = self._nodes.of_concept.item(number)
         concept = FloatConcept(self._formula.context, self._store, node)
         return number, self._formula.groups.item(node), concept
 
@@ -143,7 +150,9 @@ class _TwoConcepts(_Remembering[tuple[int, int, FloatConcept]]):
             return math.nan
         (one, group, left), (other, other_group, right) = first, second
         if group != other_group and min(group, other_group) < 0:
-            return math.nan  # One is outside the hierarchy.
+            spaces = self._nodes.namespace
+            if spaces[left._node] == spaces[right._node]:
+                return math.nan  # One is outside the hierarchy.
         if self._on_floats:
             if group != other_group:
                 return self._formula.unrelated
@@ -168,8 +177,9 @@ class _TwoSets(_Remembering[OneSet]):
         super().__init__(chooser, scorer)
         self._scorer = scorer
 
-    def _prepare(self, items: Items) -> OneSet | None:
-        return OneSet(self._formula, self._store, items) if _is_one_set(items) else None
+    def _prepare(self, item: object) -> OneSet | None:
+        sets = self._as_set(item)
+        return None if sets is None else OneSet(self._formula, self._store, sets)
 
     @np.errstate(all="ignore")
     def score(self, a: object, b: object) -> float:
@@ -191,9 +201,9 @@ class _TwoWholeSets(_Remembering[Sets]):
         super().__init__(chooser, scorer)
         self._scorer = scorer
 
-    def _prepare(self, items: Items) -> Sets | None:
+    def _prepare(self, item: object) -> Sets | None:
         self._store.charge(2000)
-        return items if _is_one_set(items) else None
+        return self._as_set(item)
 
     @np.errstate(all="ignore")
     def score(self, a: object, b: object) -> float:
@@ -201,8 +211,3 @@ class _TwoWholeSets(_Remembering[Sets]):
         if left is None or right is None:
             return math.nan
         return self._scorer.score_block(left, right, crossed=False).item()
-
-
-def _is_one_set(items: Items) -> bool:
-    """It is neither empty nor a list of words."""
-    return isinstance(items, Sets) and len(items.members.items) > 0
