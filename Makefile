@@ -29,7 +29,7 @@ lint: $(VENV)/dev.stamp
 	$(BIN)/lint-imports --no-logo
 
 bench: $(VENV)/bench.stamp
-	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/speed.py $(ARGS)
 
 docs: $(VENV)/docs.stamp
 	$(BIN)/mkdocs build --strict --quiet

@@ -34,8 +34,16 @@ def say(message: str) -> None:
 
 
 class _Notes(logging.Handler):
+    """Prints each note once, however many blocks of a job repeat it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._said: set[str] = set()
+
     def emit(self, record: logging.LogRecord) -> None:
-        say(record.getMessage())
+        if (message := record.getMessage()) not in self._said:
+            self._said.add(message)
+            say(message)
 
 
 class _Bars:

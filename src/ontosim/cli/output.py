@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, Annotated, Any
+from typing import IO, TYPE_CHECKING, Annotated, Any
 
 import numpy as np
 
@@ -21,7 +21,9 @@ from ontosim.io.markup import plain
 from ontosim.io.output import atomic_text, check_writable, printable, write_rows
 from ontosim.results.columns import save_columns
 from ontosim.results.formats import TABLE_FORMATS, output_format
-from ontosim.results.matrix import Matrix
+
+if TYPE_CHECKING:
+    from ontosim.results.matrix import Matrix
 
 Columns = Mapping[str, Sequence[Any] | Array]
 _TABLE_ROWS, _TABLE_COLUMNS = 500, 10
@@ -56,6 +58,7 @@ class Output:
 
     @property
     def for_people(self) -> bool:
+        """Whether the result goes to a terminal."""
         return self.path is None and not self.as_json and sys.stdout.isatty()
 
     def _open(self) -> AbstractContextManager[IO[str]]:

@@ -16,8 +16,6 @@ from ontosim.corpus.words import Words
 from ontosim.errors import OntosimError, some
 from ontosim.io.output import check_picture
 from ontosim.io.progress import note
-from ontosim.results.edges import Match
-from ontosim.results.explanation import SetExplanation
 from ontosim.results.formats import MATRIX_FORMATS
 from ontosim.similarity.calls import Similarity
 
@@ -191,7 +189,7 @@ def nearest(
     if samples is None:
         matches, names = (
             similarity.nearest(asked, k, candidates=among, workers=workers, missing=missing),
-            Match._fields,
+            ontosim.Match._fields,
         )
     else:
         matches = ontosim.significance(
@@ -248,14 +246,14 @@ def explain(
     similarity = scoring.for_texts(plain, [a, b])
     why = similarity.explain(a, b)
     by_best_senses = plain.annotations is None and similarity.settings.get("combine") == "max"
-    if by_best_senses and isinstance(why, SetExplanation) and why.best:
+    if by_best_senses and isinstance(why, ontosim.SetExplanation) and why.best:
         senses = Similarity(
             plain.taxonomy, similarity.measure.function, ic=plain.ic, **plain.params
         )
         why = senses.explain(why.best.term.id, why.best.match.id)
     if output.as_json:
         output.document(why.to_dict())
-    elif not isinstance(why, SetExplanation):
+    elif not isinstance(why, ontosim.SetExplanation):
         output.facts(why.facts(), why.settings)
     elif output.for_people:
         show([], why.facts().items())

@@ -1,24 +1,30 @@
 """Information content that the user supplies."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from ontosim.arrays import Array
-from ontosim.corpus.values import read_values
 from ontosim.errors import OntosimError, some, unknown_name
-from ontosim.io.tables import Columns
 from ontosim.plugins.decorators import ic_provider
 from ontosim.taxonomy.base import Taxonomy
 
 
 @ic_provider(needs=("a table",), nats=True)
 def table(
-    taxonomy: Taxonomy, *, values: object, unlisted: str = "raise", columns: Columns | None = None
+    taxonomy: Taxonomy,
+    *,
+    values: object,
+    unlisted: str = "raise",
+    columns: Mapping[str, str | int] | None = None,
 ) -> Array:
     """Values from a mapping, or from a file of concept and IC.
 
     A concept that is not listed is an error. With ``unlisted="inherit"`` it gets the largest IC
     of its ancestors.
     """
+    from ontosim.corpus.values import read_values
+
     if unlisted not in ("raise", "inherit"):
         raise unknown_name("value of unlisted", unlisted, ("raise", "inherit"))
     graph, ids = taxonomy.graph, taxonomy.resolver.ids

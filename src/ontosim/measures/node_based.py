@@ -50,8 +50,14 @@ def jiang_conrath(p: Pairs) -> Array:
 
 @_ic_measure(range=(0, 1), reference="Jiang and Conrath 1997")
 def jiang_conrath_inverse(p: Pairs) -> Array:
-    """The Jiang-Conrath distance, turned into a similarity by its reciprocal."""
+    """One over one plus the Jiang-Conrath distance."""
     return 1 / (1 + jiang_conrath_distance(p))
+
+
+@_ic_measure(range=(0, math.inf), reference="Jiang and Conrath 1997")
+def jiang_conrath_reciprocal(p: Pairs) -> Array:
+    """One over the Jiang-Conrath distance, as NLTK's ``jcn``. A distance of 0 counts as 1e-12."""
+    return 1 / np.maximum(jiang_conrath_distance(p), 1e-12)
 
 
 @_ic_measure(range=(0, 1), reference="Schlicker et al. 2006", recommended="genes, with corpus IC")

@@ -22,7 +22,7 @@ _NLTK_NAMES = {
     "wup": "wu_palmer",
     "lch": "leacock_chodorow",
     "res": "resnik",
-    "jcn": "jiang_conrath_inverse",
+    "jcn": "jiang_conrath_reciprocal",
 }
 
 

@@ -1,4 +1,7 @@
-"""``Similarity``: the same calls on concepts and on sets of concepts."""
+"""``Similarity``: the same calls on concepts and on sets of concepts.
+
+Each call imports what it alone needs, so that one pair from the shell starts quickly.
+"""
 
 from __future__ import annotations
 
@@ -16,7 +19,6 @@ import numpy as np
 from ontosim.arrays import Array
 from ontosim.bulk.jobs import threads_for
 from ontosim.corpus.annotations import Annotations
-from ontosim.corpus.reading import read_annotations
 from ontosim.engine.concepts import Context
 from ontosim.engine.memo import Memo, lazy
 from ontosim.engine.pairs import Pairs
@@ -27,11 +29,7 @@ from ontosim.ic.computing import content_for, require_taxonomy
 from ontosim.io.progress import note
 from ontosim.io.source import PathLike
 from ontosim.plugins import registry
-from ontosim.results.edges import Edges, Match
-from ontosim.results.explanation import Explanation, SetExplanation
-from ontosim.results.matrix import Matrix
 from ontosim.similarity.choosing import Chooser, Selection, chooser_for
-from ontosim.similarity.explaining import Explainer, require_hierarchy
 from ontosim.similarity.one_pair import one_pair
 from ontosim.similarity.settings import describe, ic_settings, measure_settings
 from ontosim.similarity.word_scoring import scorer_of_sets
@@ -42,6 +40,11 @@ from ontosim.taxonomy.resolver import as_list, keep_missing
 if TYPE_CHECKING:
     from distributed import Client
     from numpy.typing import DTypeLike
+
+    from ontosim.results.edges import Edges, Match
+    from ontosim.results.explanation import Explanation, SetExplanation
+    from ontosim.results.matrix import Matrix
+    from ontosim.similarity.explaining import Explainer
 
 T = TypeVar("T")
 Strategy = str | Callable[..., Any]
@@ -136,6 +139,8 @@ class Similarity:
         True
         """
         if not isinstance(annotations, Annotations):
+            from ontosim.corpus.reading import read_annotations
+
             annotations = read_annotations(annotations, self.taxonomy)
         measure, measure_params = self.measure, self._params
         if self._is_default:
@@ -222,6 +227,8 @@ class Similarity:
             return score
         score = float(self.pairs([a], [b], workers=1)[0])
         if math.isnan(score):
+            from ontosim.similarity.explaining import require_hierarchy
+
             require_hierarchy(self.scorer(), self.chooser.select([a, b], "raise"))
         return score
 
@@ -284,9 +291,14 @@ class Similarity:
             raise OntosimError("best_pairs compares sets of concepts. Call over() first.")
         first, second = self._aligned(left, right, missing)
         id = self.taxonomy.resolver.id
-        found = Explainer(self.scorer()).best_pairs(first, second)
+        found = self._explainer().best_pairs(first, second)
         one, other = ([id(n) if n >= 0 else "" for n in side.tolist()] for side in found)
         return one, other
+
+    def _explainer(self) -> Explainer:
+        from ontosim.similarity.explaining import Explainer
+
+        return Explainer(self.scorer())
 
     def _aligned(self, left: Iterable[object], right: Iterable[object], missing: str) -> list[Any]:
         sides = as_list(left, "left"), as_list(right, "right")
@@ -392,6 +404,7 @@ class Similarity:
         'CLN3'
         """
         from ontosim.bulk.nearest import find_nearest
+        from ontosim.results.edges import Match
 
         if missing == "drop" and self.combiner and isinstance(query, list | set | frozenset):
             query = self.scorable(query)
@@ -440,7 +453,7 @@ class Similarity:
     def explain(self, a: object, b: object) -> Explanation | SetExplanation:
         """Why the pair gets its score: ancestors, IC and routes, or for sets the best matches."""
         pair = self.chooser.select([a, b], "raise")
-        return Explainer(self.scorer()).explain(pair, self(a, b), self.settings)
+        return self._explainer().explain(pair, self(a, b), self.settings)
 
 
 def _by_ids(function: Callable[..., float], p: Pairs, /, **params: object) -> Array:

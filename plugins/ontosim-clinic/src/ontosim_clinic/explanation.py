@@ -89,6 +89,7 @@ class Explanation:
 
     @property
     def title(self) -> str:
+        """The patient and the disease, in one line."""
         genes = f" ({', '.join(self.genes)})" if 0 < len(self.genes) <= _SHOWN else ""
         return f"{self.patient}: {self.disease} {self.name}{genes}"
 
