@@ -15,6 +15,7 @@ import ontosim
 # Our measure, its parameters, and the column of Perl's scores.
 MEASURES = {
     "hirst_st_onge": ("hirst_st_onge", {}, "hso"),
+    "random_walk": ("random_walk", {}, None),
     "lesk, classic": ("lesk", {"classic": True}, "lesk"),
     "lesk": ("lesk", {}, None),
     "gloss_vector": ("gloss_vector", {}, "vector_cut"),

@@ -16,6 +16,7 @@ import ontosim
 
 MEASURES = {
     "hirst_st_onge": ("hirst_st_onge", {}),
+    "random_walk": ("random_walk", {}),
     "lesk, classic": ("lesk", {"classic": True}),
     **{name: (name, {}) for name in ("lesk", "gloss_vector", "gloss_vector_pairs", "lsa")},
 }

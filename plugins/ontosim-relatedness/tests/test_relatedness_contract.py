@@ -1,4 +1,4 @@
-"""What all five measures promise."""
+"""What all six measures promise."""
 
 import os
 import pickle
@@ -14,7 +14,7 @@ from ontosim import OntosimError, Similarity
 from ontosim.testing import check_measure, random_records, taxonomy_of
 
 GLOSS_MEASURES = ["lesk", "gloss_vector", "gloss_vector_pairs", "lsa"]
-MEASURES = [*GLOSS_MEASURES, "hirst_st_onge"]
+MEASURES = [*GLOSS_MEASURES, "hirst_st_onge", "random_walk"]
 
 
 @pytest.fixture(scope="module")

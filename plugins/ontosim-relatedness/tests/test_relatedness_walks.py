@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import pytest
 
-from ontosim import Concept, Edge, Similarity
+from ontosim import Concept, Edge, Similarity, load
 from ontosim.testing import random_records, taxonomy_of
 
 
@@ -76,3 +76,11 @@ def test_regulation_runs_across_the_gene_ontology(go):
     measure = Similarity(go, "hirst_st_onge")
     assert measure("apoptotic process", "regulation of apoptotic process") == 16
     assert measure("apoptotic process", "cell death") == 8 - 2
+
+
+def test_a_random_walk_of_one_step():
+    pets = load({"cat": "pet", "dog": "pet"})
+    sim = Similarity(pets, "random_walk", steps=1)
+    # Each animal's walk visits itself and pet once. That from pet visits each animal half the time.
+    assert sim("cat", "dog") == 1 / 2
+    assert sim("cat", "pet") == pytest.approx((1 + 0.5**0.5) / 2, abs=1e-4)

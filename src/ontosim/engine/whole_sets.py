@@ -10,7 +10,7 @@ import numpy as np
 
 from ontosim.arrays import Array
 from ontosim.arrays.ragged import slices_by_cost
-from ontosim.engine.concepts import Concepts, Context
+from ontosim.engine.concepts import Context
 from ontosim.engine.scorer import Items, Scan, Scorer, as_block
 from ontosim.engine.sets import Sets
 from ontosim.engine.workers import Workers
@@ -65,7 +65,7 @@ class WholeSets:
 
     def cached(self, compute: Callable[..., T], *arguments: object) -> T:
         """``compute(taxonomy, *arguments)``, run once for a ``Similarity``."""
-        return Concepts(self._context, slice(0)).cached(compute, *arguments)
+        return self._context.cached(compute, arguments)
 
 
 def _shares(context: Context, sets: Sets) -> csr_array:

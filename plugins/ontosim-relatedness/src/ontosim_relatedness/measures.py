@@ -55,6 +55,22 @@ def hirst_st_onge(p: Pairs, *, single_links: bool = False) -> Array:
     return in_blocks(p, p.cached(Walks, single_links))
 
 
+@ontosim.measure(
+    range=(0, 1),
+    reference="Hughes and Ramage 2007",
+    needs=("links",),
+    symmetric=True,
+    across_namespaces=True,
+)
+def random_walk(p: Pairs, *, steps: int = 4) -> Array:
+    """How far short random walks over links of every kind visit the same concepts."""
+    from ontosim_relatedness.blocks import in_blocks
+    from ontosim_relatedness.visits import SharedVisits
+
+    ontosim.require_range("steps", steps, 1, 20)
+    return in_blocks(p, p.cached(SharedVisits, int(steps)))
+
+
 @_gloss_measure(range=(0, 1), reference="Patwardhan and Pedersen 2006")
 def gloss_vector(
     p: Pairs,
@@ -114,4 +130,4 @@ def lsa(
 
 @ontosim.hookimpl
 def ontosim_measures() -> list[object]:
-    return [hirst_st_onge, lesk, gloss_vector, gloss_vector_pairs, lsa]
+    return [hirst_st_onge, random_walk, lesk, gloss_vector, gloss_vector_pairs, lsa]

@@ -12,10 +12,13 @@ from typing import Self, TypeAlias
 
 import numpy as np
 
-from ontosim import OntosimError, Source
+from ontosim import STOP_WORDS, OntosimError, Source
 from ontosim_relatedness.lists import Lists
-from ontosim_relatedness.stop_words import ENGLISH
 
+_HEDGES = """especially usually typically often sometimes generally commonly chiefly mainly mostly
+    various certain etc e g eg ie used"""
+ENGLISH = STOP_WORDS | set(_HEDGES.split())
+"""Function words, and the hedges of a dictionary."""
 StopWords: TypeAlias = bool | str | os.PathLike[str] | Collection[str]
 
 BARRIER = -1
