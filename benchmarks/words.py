@@ -5,8 +5,10 @@ python benchmarks/words.py [agreement] [speed] [nouns]
 
 import csv
 import gzip
+import os
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable, Iterator
 
 import ontosim
@@ -70,7 +72,9 @@ def speed() -> Iterator[list[str]]:
         return [name, f"{cpu_time() - start:.2f} s"]
 
     def command(*arguments: str) -> None:
-        subprocess.run([sys.executable, "-m", "ontosim", *arguments], check=True, capture_output=True)
+        subprocess.run(
+            [sys.executable, "-m", "ontosim", *arguments], check=True, capture_output=True
+        )
 
     wordnet = ontosim.load("wordnet")
     words = ontosim.Similarity(wordnet).over(ontosim.words(wordnet))
@@ -83,7 +87,10 @@ def speed() -> Iterator[list[str]]:
     yield timed("the same again", lambda: words.pairs(left, right))
     rows, columns = sentences[::5][:1000], sentences[1::5][:1000]
     yield timed("1,000 x 1,000 sentences of SICK", lambda: texts.matrix(rows, columns))
-    yield timed("`nearest`, whole command", lambda: command("nearest", "wordnet", "dog"))
+    yield timed(
+        "`nearest` among all words, whole command, the first time",
+        lambda: command("nearest", "wordnet", "dog"),
+    )
     yield timed("the same again", lambda: command("nearest", "wordnet", "dog"))
 
 
@@ -106,6 +113,8 @@ if __name__ == "__main__":
         "agreement": (["set", "pairs", "`lexical`", "without `pos`", "`lin`"], agreement),
         "nouns": (["measure", "IC", *SETS], nouns_by_measure),
     }
-    for name, (header, table) in tables.items():
-        if name in (sys.argv[1:] or tables):
-            print_table(header, table())
+    with tempfile.TemporaryDirectory() as empty:
+        os.environ["ONTOSIM_CACHE"] = empty
+        for name, (header, table) in tables.items():
+            if name in (sys.argv[1:] or tables):
+                print_table(header, table())

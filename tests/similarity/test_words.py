@@ -202,6 +202,11 @@ class TestWordsAsGiven:
         )
         assert np.isnan(by_word.pairs([["dog", "xqz"]], ["cat"], missing="nan")[0])
 
+    def test_an_empty_cell_is_no_word(self, by_word, by_text):
+        for sim in (by_word, by_text):
+            scores = sim.pairs([None, math.nan, "nan"], ["granny"] * 3, missing="nan")
+            assert np.isnan(scores).tolist() == [True, True, False]
+
     def test_nltk_s_ic_dictionary(self, wordnet):
         def offset(id):
             return int(next(a for a, n in aliases.items() if n == wordnet.resolver.require(id))[:8])

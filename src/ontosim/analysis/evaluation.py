@@ -15,7 +15,7 @@ from ontosim.corpus.annotations import Annotations
 from ontosim.corpus.reading import read_annotations
 from ontosim.corpus.requests import read_pairs
 from ontosim.corpus.terms import TermFinder
-from ontosim.corpus.words import PARTS_OF_SPEECH, part_of_speech, words_among
+from ontosim.corpus.words import PARTS_OF_SPEECH, part_of_speech, spelling_of, words_among
 from ontosim.errors import OntosimError, import_extra, some
 from ontosim.ic.computing import content_for, require_taxonomy
 from ontosim.io.markup import html_table
@@ -27,7 +27,6 @@ from ontosim.similarity.calls import Similarity, Strategy
 from ontosim.similarity.choosing import chooser_for
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.content import InformationContent
-from ontosim.taxonomy.resolver import text_of
 
 if TYPE_CHECKING:
     import pandas
@@ -224,7 +223,7 @@ def _read(
 
 def _from_triples(rows: Any) -> Ratings:
     try:
-        triples = [(text_of(a), text_of(b), float(rating)) for a, b, rating, *_ in rows]
+        triples = [(spelling_of(a), spelling_of(b), float(rating)) for a, b, rating, *_ in rows]
         left, right, values = map(list, zip(*triples, strict=True))
     except (TypeError, ValueError) as error:
         raise OntosimError(
@@ -255,5 +254,5 @@ def _judge(
     if len(levels := np.unique(rated.values[np.isfinite(rated.values)])) == 2:
         auc = roc_auc(-x if similarity.measure.distance else x, y == levels[1], confidence)
     estimates = pearson(x, y, confidence), spearman(x, y, confidence), auc
-    names = similarity.measure.name, similarity.ic.provider
-    return Result(*names, *estimates, scores, unscored, similarity.settings)
+    measure, ic = similarity.measure.name, similarity.ic.provider
+    return Result(measure, ic, *estimates, scores, unscored, similarity.settings)

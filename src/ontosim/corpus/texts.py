@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Self
 from ontosim.arrays.strings import is_several
 from ontosim.corpus.annotations import Annotations, Entities, Entry
 from ontosim.corpus.stop_words import STOP_WORDS, StopWords, chosen_stop_words, is_english
-from ontosim.corpus.words import Word, Words, own_words, require_loaded
+from ontosim.corpus.words import Word, Words, own_words, require_loaded, spelling_of
 from ontosim.errors import OntosimError
 from ontosim.io.source import Source
 from ontosim.taxonomy.base import Taxonomy
@@ -46,7 +46,7 @@ def _tokens(text: str) -> list[str]:
 def as_text(given: object) -> str:
     """A text, or the tokens of one with or without their tags, as one string."""
     if not is_several(given):
-        return text_of(given)
+        return spelling_of(given)
     if isinstance(given, tuple) and len(given) == 2 and _TAG.fullmatch(str(given[1])):
         return text_of(given[0])
     return " ".join(text_of(token[0] if isinstance(token, tuple) else token) for token in given)

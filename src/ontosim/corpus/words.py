@@ -19,6 +19,7 @@ from ontosim.errors import OntosimError
 from ontosim.io.cache import cached
 from ontosim.io.progress import track
 from ontosim.taxonomy.base import Taxonomy
+from ontosim.taxonomy.resolver import text_of
 
 PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "a": "adjective", "s": "adjective", "r": "adverb"}
 """The namespace that each of WordNet's letters stands for."""
@@ -52,6 +53,12 @@ def part_of_speech(tag: object) -> str:
     """WordNet's letter for a tag such as ``n``, ``NNS`` or ``NOUN``, or else an empty string."""
     matches = (letter for letter, tags in _TAGS.items() if re.fullmatch(tags, str(tag)))
     return next(matches, "")
+
+
+def spelling_of(item: object) -> str:
+    """An item's text. That of an empty cell is empty, although "nan" and "none" are words."""
+    is_missing = not isinstance(item, str) and str(item) in ("None", "nan", "<NA>")
+    return "" if is_missing else text_of(item)
 
 
 def require_loaded(taxonomy: object, call: str) -> Taxonomy:

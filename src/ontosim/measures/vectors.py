@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -28,7 +29,13 @@ _LENGTH = 127
 _LARGEST_FACTOR = 256
 _WORTH_A_TABLE = 20_000
 """Past this many concepts, the vectors of all are made and kept in the disk cache."""
+_WORTH_A_LOOK = 1000
+"""For this many at once, reading that table is quicker, if it is there."""
 _FEW = 4
+
+
+class _NotStored(Exception):
+    """The disk cache has no table of vectors."""
 
 
 class Vectors:
@@ -128,9 +135,11 @@ class ConceptVectors:
 
     def _learn(self, concepts: Array) -> None:
         new = [concept for concept in distinct(concepts).tolist() if concept not in self._known]
-        if len(self._known) + len(new) > _WORTH_A_TABLE:
-            self._table, self._known = self._stored_table(), {}
-        elif new:
+        is_worth_making = len(self._known) + len(new) > _WORTH_A_TABLE
+        if is_worth_making or len(new) > _WORTH_A_LOOK:
+            with suppress(_NotStored):
+                self._table, self._known = self._stored_table(is_worth_making), {}
+        if new and self._table is None:
             rows = self._rounded(np.array(new))
             self._width = rows.shape[1]
             for concept, start, stop in zip(new, rows.indptr, rows.indptr[1:], strict=False):
@@ -142,10 +151,12 @@ class ConceptVectors:
         rows.eliminate_zeros()
         return Ragged(rows.indptr, rows.indices.astype(np.int32)).sparse(rows.data, rows.shape[1])
 
-    def _stored_table(self) -> csr_array:
+    def _stored_table(self, make: bool) -> csr_array:
         from scipy.sparse import vstack
 
         def build() -> Bundle:
+            if not make:
+                raise _NotStored
             parts = [np.arange(part.start, part.stop) for part in slices(len(taxonomy), 4096)]
             shown = track(parts, f"Preparing {label}, this once", len(parts))
             rows = vstack([*map(self._rounded, shown)], "csr")

@@ -13,7 +13,7 @@ from ontosim.arrays.strings import is_several
 from ontosim.corpus.annotations import Annotations, Entry
 from ontosim.corpus.formats import weight_of
 from ontosim.corpus.texts import Texts, as_text, specificity
-from ontosim.corpus.words import Word, Words, part_of_speech
+from ontosim.corpus.words import Word, Words, part_of_speech, spelling_of
 from ontosim.engine.memo import Memo, lazy
 from ontosim.engine.scorer import Items
 from ontosim.engine.sets import Sets
@@ -288,7 +288,7 @@ def chooser_for(taxonomy: Taxonomy, annotations: Annotations | None = None) -> C
 def _weighted_members(item: object) -> dict[str, float]:
     """The words that an item names: itself, a word with its tag, or those of a list or mapping."""
     if not is_several(item):
-        return {text_of(item): 1.0}
+        return {spelling_of(item): 1.0}
     if isinstance(item, tuple) and len(item) == 2 and (letter := part_of_speech(item[1])):
         return {f"{item[0]}#{letter}": 1.0}
     members: dict[str, float] = {}
