@@ -69,7 +69,7 @@ FILES = {
     ),
     "Blast2GO .annot/x.annot": f"g1\t{A}\ttranslation\ng1\t{B}\ng1\tEC:2.7.11.1\ng2\t{C}\tx y\n",
     "PANNZER2/GO.out": long("qpid¦ontology¦goid¦desc¦ARGOT_PPV", "{}¦BP¦{}¦translation¦0.6", True),
-    "PANNZER2/anno.out": long("qpid¦type¦score¦PPV¦id¦desc", "{}¦BP_ARGOT¦6.2¦0.6¦{}¦x", True)
+    "PANNZER2 anno.out/whole": long("qpid¦type¦score¦PPV¦id¦desc", "{}¦BP_ARGOT¦6.2¦0.6¦{}¦x", True)
     + "g1\tDE\t1.2\t0.5\t1\ttranslation\ng1\toriginal_DE\tn.d.\tn.d.\teuk\tx\n"
     + "g1\tEC_ARGOT\t1.2\t0.5\tEC:2.7.11.1\tGO:0004674\n",
     "Trinotate/3": wide(

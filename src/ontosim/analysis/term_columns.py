@@ -249,8 +249,10 @@ def p_values(table: Table, place: int | None) -> list[float]:
         return [10 ** -abs(x) for x in parse_numbers(finite, table.error, optional=True)]
     # A p-value has no thousands, so a comma in it can only be a decimal one.
     values = parse_numbers([cell.replace(",", ".") for cell in cells], table.error, optional=True)
+    # Some tools multiply by the number of tests, and do not stop at 1.
+    is_multiplied = re.search("bonferroni|holm|sidak", table.names[place], re.IGNORECASE)
     for row, p in enumerate(values):
-        if p < 0 or p > 1 + 1e-6:
+        if p < 0 or (p > 1 + 1e-6 and not is_multiplied):
             raise table.ask(
                 f"{cells[row]} in line {table.rows[row].line} is no p-value.", p_value=place
             )

@@ -238,6 +238,7 @@ class TableRows(AnnotationRows):
         names = [table.header[at] for at in table.places_of("term") if at < len(table.header)]
         self._numbers = table.found_by["term"] == "columns" or any(map(finder.is_prefix_in, names))
         cells = (row.cell(at) for row in table.sample[:50] for at in table.places_of("term"))
+        self._numbers |= bool(self.layout.term_rows)
         self._numbers &= not any(map(finder.has_id, cells))
 
     @property
@@ -273,6 +274,7 @@ class TableRows(AnnotationRows):
         entity_of, traits_of = self._entity.cells, self._traits.cells
         width = 1 + max(place for role in table.places for place in table.places_of(role))
         is_plain = len(places) == 1 and not self._entity_separator and "negated" not in table
+        is_plain &= not self.layout.term_rows
         named = sys.maxsize if table.layout else max(len(table.header), 2)
         least, term_place, entity_place = self.layout.width, places[0], table.places["entity"]
         checked: set[str] = set()
@@ -306,6 +308,10 @@ class TableRows(AnnotationRows):
         """A row may have several columns of terms, several entities, or traits with no heading."""
         table = self._table
         texts = [cells[place] for place in table.places_of("term")]
+        if self.layout.term_rows:
+            name, start = self.layout.term_rows
+            kind = Row(0, cells).cell(find_headings([name], table.header)[0])
+            texts = texts if re.match(start, kind.strip()) else []
         if not table.layout:
             unnamed = range(len(table.header), len(cells))
             others = (tidy(cells[at]) for at in unnamed if at != table.places["entity"])

@@ -10,7 +10,7 @@ _STYLES = {
     ",": re.compile(r"[+-]?(?:(?:[1-9]\d{0,2}(?:\.\d{3})+|\d+)(?:,\d*)?|,\d+)(?:[eE][+-]?\d+)?"),
 }
 _WORDS = {"yes": "1", "true": "1", "y": "1", "no": "0", "false": "0", "n": "0"}
-_MISSING = {"", "na", "nan", "n/a", "#n/a", "<na>", "null", "none", "-", "--", "---", "."}
+_MISSING = {"", "na", "nan", "n/a", "n.a.", "#n/a", "<na>", "null", "none", "-", "--", "---", "."}
 _ID = re.compile(r"[A-Za-z][\w.]*[:_]\d{2,}|\w+://\S+|\S+\.[nvasr]\.\d+|\d{8}-[nvasr]")
 
 

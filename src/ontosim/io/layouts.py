@@ -29,6 +29,7 @@ class Layout:
         format: The value of ``format=`` that forces it.
         width: It has a specification, by which a row with fewer cells is damaged.
         lists: For some roles, what separates the items in a cell, if it is not the usual.
+        term_rows: A heading, and how its cell starts in the rows that hold a term's number.
         prefix: The database of its entities, if no column states it.
         ancestors: Whether it lists the ancestors of each term, if that is known.
         one_sided: It tests only for enrichment, so that no column gives a direction.
@@ -46,6 +47,7 @@ class Layout:
     format: str = ""
     width: int = 0
     lists: Mapping[str, str] = field(default_factory=dict)
+    term_rows: tuple[str, str] | None = None
     prefix: str = ""
     ancestors: bool | None = None
     one_sided: bool = False
@@ -190,9 +192,15 @@ LAYOUTS = [
     _annotations("Blast2GO .annot", suffixes=(".annot",), columns={"entity": 1, "term": 2}),
     _annotations(
         "PANNZER2",
-        headings="qpid, *id, desc",
-        columns={"entity": "qpid", "term": "goid, id"},
-        note="`GO.out` or `anno.out`; every prediction counts, whatever its PPV",
+        headings="qpid, goid",
+        columns={"entity": "qpid", "term": "goid"},
+        note="`GO.out`; every prediction counts, whatever its PPV",
+    ),
+    _annotations(
+        "PANNZER2 anno.out",
+        headings="qpid, type, id, desc",
+        columns={"entity": "qpid", "term": "id"},
+        term_rows=("type", "BP_|MF_|CC_"),
     ),
     _annotations(
         "Trinotate",
