@@ -152,6 +152,6 @@ def test_tables(animals, write, name, edits):
 @fuzz
 @given(edits=edits)
 def test_saved_matrices(animals, write, tmp_path, name, edits):
-    ontosim.Similarity(animals).matrix(out=tmp_path / name)
-    path = write(name, mangle((tmp_path / name).read_bytes(), edits))
+    ontosim.Similarity(animals).matrix(out=tmp_path / f"whole.{name}")
+    path = write(name, mangle((tmp_path / f"whole.{name}").read_bytes(), edits))
     result_or_none(lambda: ontosim.read_matrix(path), ontosim.Matrix)

@@ -21,8 +21,9 @@ from ontosim.corpus.aliases import ALIAS_ROLES, gpi_beside, is_gpi, named_by_gpi
 from ontosim.corpus.annotations import Annotations
 from ontosim.corpus.entities import Entities, NameIndex, Names, case_twins, name_entities
 from ontosim.corpus.filters import FOREIGN, Filters, Traits, Values, taxon_number
-from ontosim.corpus.formats import AnnotationRows, name_of, rows_of, weight_of
+from ontosim.corpus.formats import name_of, rows_of, weight_of
 from ontosim.corpus.report import Report
+from ontosim.corpus.rows import AnnotationRows
 from ontosim.corpus.terms import TermFinder
 from ontosim.errors import FileError, OntosimError, some
 from ontosim.io.downloads import downloaded

@@ -184,12 +184,11 @@ class Preamble:
                 if role.is_checked
             )
 
+        if usual_width(body.rows) < body.width:
+            return fit(1) > 2 * fit(0)
         if fit(1) != fit(0):
             return fit(1) > fit(0)
-        is_full = usual_width(body.rows) == body.width
         repeats = all(row.cells[0] in row.cells[1:] for row in body.rows)
         only_ids = body.holds_ids(0) and not body.holds_ids(1)
         is_unnamed = not fit(0) and (bool(self._checked) or not self._roles)
-        return is_full and (
-            repeats or body.counts_rows(0) or is_unnamed or (fit(0) > 0 and only_ids)
-        )
+        return repeats or body.counts_rows(0) or is_unnamed or (fit(0) > 0 and only_ids)
