@@ -81,7 +81,7 @@ def test_open_english_wordnet(shared):
     assert (len(lexicon), len(lexicon.within("noun"))) == (120_630, 84_956)
     assert lexicon.resolve("car%1:06:00::") == lexicon.resolve("automobile.n.01") == "car.n.01"
     assert lexicon.resolve("oewn-00001740-n") == "entity.n.01"
-    assert Similarity(lexicon).over(ontosim.words(lexicon))("cars", "automobile") == 1
+    assert Similarity(lexicon, "lin").over(ontosim.words(lexicon))("cars", "automobile") == 1
 
 
 def test_the_published_gpad_slices(shared, go):

@@ -174,7 +174,6 @@ def test_the_shared_hierarchies(shared):
     folder = shared / "inputs/hierarchies"
     cases = json.loads((folder / "expected.json").read_text())
     assert len(cases) >= 18
-    del cases["borrowed_hierarchy.xml"]  # This is tested with the wordnets.
     for name, case in cases.items():
         sources = [folder / file for file in (name, *case.get("also", ()))]
         if case["expected"] is None or name == "codes_and_labels.csv":

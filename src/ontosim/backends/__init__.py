@@ -21,7 +21,6 @@ def ontosim_backends() -> list[type[Taxonomy]]:
     )
 
     return [
-        wordnet.WordNetTaxonomy,
         table.EdgeTaxonomy,
         mappings.SssomTaxonomy,
         rdf.RdfTaxonomy,
@@ -29,6 +28,7 @@ def ontosim_backends() -> list[type[Taxonomy]]:
         obo.OboTaxonomy,
         mesh.MeshTaxonomy,
         lmf.LmfTaxonomy,
+        wordnet.WordNetTaxonomy,
         taxdump.TaxdumpTaxonomy,
         snomed.SnomedTaxonomy,
     ]

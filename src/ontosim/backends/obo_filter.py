@@ -213,13 +213,27 @@ class OboFilter:
 
 
 def _document(head: Stanza, start: str, stanzas: dict[str, Stanza]) -> bytes:
-    texts = [f"{start}\n{id}\n{_body(stanza)}" for id, stanza in stanzas.items()]
+    head = head | _shared_namespace(list(stanzas.values()))
+    texts = [f"{start}\n{id}{_body(stanza)}" for id, stanza in stanzas.items()]
     return "\n".join(["format-version: 1.4", *head.values(), *texts, ""]).encode()
 
 
+def _shared_namespace(stanzas: list[Stanza]) -> Stanza:
+    """Move the commonest namespace to the header, if no stanza needs the file's own default."""
+    live = [stanza for stanza in stanzas if "is_obsolete: true" not in stanza]
+    if not live or not all("namespace" in stanza and "name" in stanza for stanza in live):
+        return {}
+    line = Counter(stanza["namespace"] for stanza in live).most_common(1)[0][0]
+    for stanza in live:
+        if stanza["namespace"] == line:
+            del stanza["namespace"]
+    return {"default-namespace": f"default-{line}"}
+
+
 def _body(stanza: Stanza) -> str:
+    """The lines after the id, each with a line break before it."""
     if "is_obsolete: true" in stanza:
-        return "\n".join(line for line in stanza.values() if line.startswith(_OF_OBSOLETE))
+        return "".join(f"\n{line}" for line in stanza.values() if line.startswith(_OF_OBSOLETE))
     lines, synonyms = [], []
     for line in stanza.values():
         if line.startswith("synonym: "):
@@ -229,6 +243,7 @@ def _body(stanza: Stanza) -> str:
     if synonyms:
         # pronto's time goes by the line, so all synonyms share one, with line breaks between them.
         lines.append('synonym: "{}" RELATED []'.format("\\n".join(synonyms)))
-    if any(line.startswith("intersection_of") for line in lines):
-        lines.append(f"intersection_of: is_a {THING}")  # pronto refuses a lone conjunct.
-    return "\n".join(lines)
+    body = "\n".join(["", *lines])
+    if "\nintersection_of" in body:
+        body += f"\nintersection_of: is_a {THING}"  # pronto refuses a lone conjunct.
+    return body
