@@ -12,7 +12,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import compress
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numpy as np
 
@@ -320,7 +320,7 @@ class Similarity:
 
     def scorable(self, items: Iterable[T]) -> list[T]:
         """The items that ``can_score`` allows. A note names the others; none left is an error."""
-        listed = as_list(items, "items")
+        listed = cast(Sequence[T], as_list(items, "items"))
         good = self.can_score(listed)
         left_out = [item for item, is_good in zip(listed, good, strict=True) if not is_good]
         if left_out and not any(good):
