@@ -40,3 +40,10 @@ def test_a_small_step_does_not_wait_for_the_loops_and_a_large_one_does(monkeypat
         assert acceleration.compiled_for(step) is None
         assert "ontosim-numba" in [thread.name for thread in threading.enumerate()]
     assert acceleration.compiled_for(100 * step) is compiled
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (7, 9), (8, 16), (19, 21)])
+def test_transposing_in_squares_leaves_no_edge_out(shape):
+    values, out = np.random.default_rng(0).random(shape), np.zeros(shape[::-1])
+    compiled.transpose(values, out)
+    assert (out == values.T).all()

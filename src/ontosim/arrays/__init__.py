@@ -5,6 +5,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ontosim.arrays.acceleration import compiled_for
+
 Array: TypeAlias = NDArray[Any]
 
 _FEW = 1024
@@ -44,5 +46,8 @@ def read_only(values: Array) -> Array:
 def transpose(values: Array, out: Array | None = None) -> Array:
     """A copy of a table with its rows as columns."""
     out = np.empty(values.shape[::-1], values.dtype) if out is None else out
-    out[:] = values.T
+    if compiled := compiled_for(values.size):
+        compiled.transpose(values, out)
+    else:
+        out[:] = values.T
     return out

@@ -1,7 +1,8 @@
 """Loops that Numba runs several times faster than their NumPy and SciPy twins.
 
-They add in the same order as the twins, so which one ran never shows in a score. Keep
-``np.maximum``: ``max`` compiles to masked stores, which are five times slower on some processors.
+They add in the same order as the twins, so which one ran never shows in a score. A loop
+like ``x[j] = max(x[j], y[j])`` compiles to masked stores, which are five times slower on some
+processors. Those here avoid that by taking the maximum of three or more.
 """
 
 from collections.abc import Callable
@@ -128,10 +129,12 @@ def sweep(
         result = table[place[node]]
         for j in range(len(result)):
             result[j] = floor
-        for parent in items[bounds[node] : bounds[node + 1]]:
-            above = table[place[parent]]
+        last = bounds[node + 1] - 1
+        for at in range(bounds[node], last + 1, 2):
+            a, b = table[place[items[at]]], table[place[items[min(at + 1, last)]]]
             for j in range(len(result)):
-                result[j] = np.maximum(result[j], np.subtract(above[j], step))
+                best = np.subtract(np.maximum(a[j], b[j]), step)
+                result[j] = np.maximum(np.maximum(result[j], floor), best)
         for cell in range(starts[node], starts[node + 1]):
             result[columns[cell]] = np.maximum(result[columns[cell]], weights[cell])
 
@@ -156,11 +159,11 @@ def best_ancestors(
     (starts, columns, weights), (place, table) = below, general
     width, unreached = np.uint32(out.shape[1]), 2**30
     covered_at = np.full(len(table), unreached)  # The fewest steps up through a general child.
-    cost = np.empty(1, out.dtype)
+    chosen, costs = np.empty(len(table) + 1, np.int64), np.empty(len(table) + 1, out.dtype)
     for row in range(len(out)):
         result, low, high = out[row], bounds[nodes[row]], bounds[nodes[row] + 1]
-        is_empty = True
-        for at in range(high - 1, low - 1, -1):
+        count = 0
+        for at in range(high - 1, low - 1, -1):  # Choose the general ancestors that none covers.
             own = place[items[at]]
             if own < 0:
                 continue
@@ -169,27 +172,34 @@ def best_ancestors(
                 above = place[parent[edge]]
                 covered_at[above] = min(covered_at[above], up + (step != 0))
             if covered_at[own] > up:
-                cost[0] = up
-                full, less = table[own], cost[0]
-                if is_empty:
-                    for j in range(len(result)):
-                        result[j] = np.subtract(full[j], less)
-                else:
-                    for j in range(len(result)):
-                        result[j] = np.maximum(result[j], np.subtract(full[j], less))
-                is_empty = False
+                chosen[count], costs[count] = own, up
+                count += 1
             covered_at[own] = unreached
-        if is_empty:
+        if not count:
             result[:] = floor
+        for first in range(0, count, 3):  # Taking the last row again does no harm.
+            second, third = min(first + 1, count - 1), min(first + 2, count - 1)
+            a, b, c = table[chosen[first]], table[chosen[second]], table[chosen[third]]
+            x, y, z = costs[first], costs[second], costs[third]
+            if first:
+                for j in range(len(result)):
+                    one = np.maximum(result[j], np.subtract(a[j], x))
+                    other = np.maximum(np.subtract(b[j], y), np.subtract(c[j], z))
+                    result[j] = np.maximum(one, other)
+            else:
+                for j in range(len(result)):
+                    other = np.maximum(np.subtract(b[j], y), np.subtract(c[j], z))
+                    result[j] = np.maximum(np.subtract(a[j], x), other)
         for at in range(low, high):
             node = items[at]
             if place[node] < 0:
-                cost[0] = steps[at] if step else 0
+                costs[0] = steps[at] if step else 0
+                cost = costs[0]
                 for cell in range(starts[node], starts[node + 1]):
                     column = columns[cell]
                     if column >= width:
                         break
-                    result[column] = np.maximum(result[column], np.subtract(weights[cell], cost[0]))
+                    result[column] = np.maximum(result[column], np.subtract(weights[cell], cost))
 
 
 @_Loop
@@ -204,3 +214,18 @@ def inherit(nodes: Array, closure: Sparse, edges: Sparse, by_node: Array) -> Non
                 by_node[items[at]] = np.maximum(by_node[items[at]], products[at] * weights[edge])
         for at in range(bounds[node], bounds[node + 1]):
             products[at] = by_node[items[at]]
+
+
+@_Loop
+def transpose(values: Array, out: Array) -> None:
+    """In squares of 8, so that reads and writes both use whole lines of the cache."""
+    height, width = values.shape
+    for left in range(0, width - 7, 8):
+        for top in range(0, height - 7, 8):
+            for x in range(8):
+                for y in range(8):
+                    row, column = np.uint64(top + y), np.uint64(left + x)
+                    out[column, row] = values[row, column]
+    for column in range(width):
+        for row in range(height - height % 8 if column < width - width % 8 else 0, height):
+            out[column, row] = values[row, column]

@@ -28,7 +28,7 @@ STRIP_CELLS = 2**22
 FEW = 16
 """Up to this many columns, a row's ancestors cost more than its scores."""
 _WIDTH = 2048
-_GENERAL = 16
+_GENERAL = 32
 """For a maximum, an ancestor of over one column in this many is quicker as a row than a list."""
 _GENERAL_IN_SUMS = 4
 
