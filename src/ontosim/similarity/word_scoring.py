@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from ontosim.arrays import Array
-from ontosim.arrays.ragged import Ragged, renumber, slices_by_cost
+from ontosim.arrays import Array, transpose
+from ontosim.arrays.ragged import Ragged, renumber, slices, slices_by_cost
 from ontosim.corpus.texts import Texts
 from ontosim.corpus.words import Words
 from ontosim.engine.scorer import Formula, Scan, Scorer
@@ -160,16 +160,13 @@ class WordScorer(Scorer):
             right = left if rows is columns and down == across else part(columns, across)
             return self._block(left, right, scan.workers.alone)
 
-        downs, acrosses = (
-            slices_by_cost(side.lists.sizes.clip(3), _WORDS_IN_A_BLOCK) for side in (rows, columns)
-        )
-        scan_blocks(scan, downs, acrosses, score)
+        scan_blocks(scan, _cuts(rows), _cuts(columns), score)
 
     def _block(self, left: WordLists, right: WordLists, workers: Workers) -> Array:
         """Two lists have no score only if no two of their words have one."""
         table = self.table(left, right, workers)
-        best_of_left = right.lists.reduce_rows(self._better, table.T).T
-        best_of_right = left.lists.reduce_rows(self._better, table).T
+        best_of_left = transpose(right.lists.reduce_rows(self._better, transpose(table)))
+        best_of_right = transpose(left.lists.reduce_rows(self._better, table))
         scores = (self._means(left, best_of_left) + self._means(right, best_of_right).T) / 2
         scores[np.isnan(left.lists.reduce_rows(self._better, best_of_left))] = np.nan
         return scores
@@ -178,5 +175,12 @@ class WordScorer(Scorer):
         """From each word's best match in each other list, the weighted mean of each own list."""
         weights = own.weights.astype(self.dtype)
         weighted = np.where(np.isnan(best), self.formula.unrelated, best) * weights[:, None]
-        totals = own.lists.reduce_rows(np.add, np.ascontiguousarray(weighted))
+        totals = own.lists.reduce_rows(np.add, weighted)
         return np.asarray(totals / own.lists.sums(weights[own.lists.items])[:, None])
+
+
+def _cuts(side: WordLists) -> list[slice]:
+    """Runs of lists that are few enough, and have few enough distinct words, for one block."""
+    if len(side.senses) <= _WORDS_IN_A_BLOCK:
+        return slices(len(side), _WORDS_IN_A_BLOCK // 3)
+    return slices_by_cost(side.lists.sizes.clip(3), _WORDS_IN_A_BLOCK)
