@@ -15,7 +15,7 @@ from ontosim.arrays import Array
 from ontosim.arrays.ragged import Ragged
 from ontosim.corpus.entities import Entities, NameIndex
 from ontosim.corpus.report import Report
-from ontosim.errors import UnknownIdError, some
+from ontosim.errors import OntosimError, UnknownIdError, some
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.resolver import SUGGESTED, nearest_texts, text_of
 
@@ -29,6 +29,16 @@ class Entry(NamedTuple):
     concepts: Sequence[int] | Array
     weights: Mapping[int, float] | None = None
     id: str = ""
+
+
+def weight_of(weights: Mapping[object, object], concept: object) -> float:
+    """The weight that a mapping gives one of its concepts, which must be a finite number."""
+    try:
+        if abs(weight := float(weights[concept])) < float("inf"):  # type: ignore[arg-type]
+            return weight
+    except (TypeError, ValueError):
+        pass
+    raise OntosimError(f"The weight of {concept} must be a number, not {weights[concept]!r}.")
 
 
 class Annotations(Mapping[str, tuple[str, ...]]):

@@ -7,10 +7,11 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from ontosim.arrays.strings import is_several
+from ontosim.corpus.annotations import weight_of
 from ontosim.corpus.rows import AnnotationRows, RawRow
 from ontosim.corpus.table_rows import TableRows
 from ontosim.corpus.terms import TermFinder
-from ontosim.errors import FileError, OntosimError, unknown_name
+from ontosim.errors import FileError, unknown_name
 from ontosim.io.cells import is_missing, is_yes
 from ontosim.io.layouts import layouts_of
 from ontosim.io.rows import Row, cell_text, read_rows
@@ -67,15 +68,6 @@ class MappingRows(AnnotationRows):
 def name_of(item: object) -> str:
     """The text of a key or value. pandas turns 7157 into 7157.0 in a column with gaps."""
     return cell_text(item) if isinstance(item, float) else text_of(item)
-
-
-def weight_of(weights: Mapping[object, object], concept: object) -> float:
-    try:
-        if abs(weight := float(weights[concept])) < float("inf"):  # type: ignore[arg-type]
-            return weight
-    except (TypeError, ValueError):
-        pass
-    raise OntosimError(f"The weight of {concept} must be a number, not {weights[concept]!r}.")
 
 
 def gmt_sets(source: Source) -> Iterator[tuple[str, str, list[str]]]:

@@ -18,10 +18,10 @@ from ontosim.arrays import Array
 from ontosim.arrays.ragged import Ragged
 from ontosim.corpus import specific as ancestors
 from ontosim.corpus.aliases import ALIAS_ROLES, gpi_beside, is_gpi, named_by_gpi, with_aliases
-from ontosim.corpus.annotations import Annotations
+from ontosim.corpus.annotations import Annotations, weight_of
 from ontosim.corpus.entities import Entities, NameIndex, Names, case_twins, name_entities
 from ontosim.corpus.filters import FOREIGN, Filters, Traits, Values, taxon_number
-from ontosim.corpus.formats import name_of, rows_of, weight_of
+from ontosim.corpus.formats import name_of, rows_of
 from ontosim.corpus.report import Report
 from ontosim.corpus.rows import AnnotationRows
 from ontosim.corpus.terms import TermFinder
