@@ -10,8 +10,7 @@ import numpy as np
 from ontosim.arrays import Array
 from ontosim.arrays.ragged import Ragged
 from ontosim.arrays.strings import is_several
-from ontosim.corpus.annotations import Annotations, Entry
-from ontosim.corpus.formats import weight_of
+from ontosim.corpus.annotations import Annotations, Entry, weight_of
 from ontosim.corpus.texts import Texts, as_text, specificity
 from ontosim.corpus.words import Word, Words, part_of_speech, spelling_of
 from ontosim.engine.memo import Memo, lazy
