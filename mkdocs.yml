@@ -8,7 +8,9 @@ exclude_docs: |
   !/README.md
   !/CHANGELOG.md
   !/docs/*
+  !/LICENSE
   !/examples/*.py
+  !/examples/README.md
   !/plugins/*/README.md
   !/src/ontosim/data/CREDITS.md
   !/assets/**
@@ -66,5 +68,6 @@ nav:
       - docs/names.md
       - docs/reference.md
       - docs/architecture.md
+      - examples/README.md
       - CHANGELOG.md
       - src/ontosim/data/CREDITS.md
