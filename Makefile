@@ -32,7 +32,7 @@ bench: $(VENV)/bench.stamp
 	$(BIN)/python benchmarks/speed.py $(ARGS)
 
 docs: $(VENV)/docs.stamp
-	$(BIN)/mkdocs build --strict --quiet
+	NO_MKDOCS_2_WARNING=1 DISABLE_MKDOCS_2_WARNING=true $(BIN)/mkdocs build --strict --quiet
 	@echo "The manual is in site/index.html"
 
 reference: $(VENV)/dev.stamp

@@ -8,7 +8,6 @@ exclude_docs: |
   !/README.md
   !/CHANGELOG.md
   !/docs/*
-  !/LICENSE
   !/examples/*.py
   !/examples/README.md
   !/plugins/*/README.md
