@@ -36,8 +36,13 @@ plugins:
           paths: [src, plugins/ontosim-clinic/src, plugins/ontosim-wsd/src]
           options:
             docstring_options: {warnings: false}
+            extensions: [scripts/site_docstrings.py]
+            filters: ['!^_', '^__call__$']
+            inherited_members: true
             show_root_heading: true
             show_source: false
+            show_attribute_values: false
+            separate_signature: true
             merge_init_into_class: true
 
 nav:
