@@ -13,13 +13,6 @@ import ontosim_wsd as wsd
 TESTS = ("senseval2", "semeval2007", "semeval2013")
 
 
-def nouns_only(document):
-    sentences = [
-        [t if t.pos == "noun" else t._replace(id="") for t in s] for s in document.sentences
-    ]
-    return document._replace(sentences=sentences)
-
-
 def rate(method, documents, **options):
     """Tags a second, counting the time to load WordNet and to prepare the method."""
     start = time.process_time()
@@ -36,8 +29,7 @@ def main(data):
         print(f"build: {made.tokens:,} tokens in {time.process_time() - start:.1f} s")
         print(f"database: {made.entries:,} entries in {path.stat().st_size / 1e6:.0f} MB")
         with wsd.Contexts(path) as contexts:
-            nouns = list(map(nouns_only, documents))
-            print(f"selectors: {rate('selectors', nouns, contexts=contexts)} nouns a second")
+            print(f"selectors: {rate('selectors', documents, contexts=contexts)} words a second")
             print(f"default: {rate('default', documents)} words a second")
             print(f"with contexts: {rate('default', documents, contexts=contexts)} words a second")
         path, start = Path(folder, "trained"), time.process_time()
