@@ -1,11 +1,78 @@
-"""The command that judges a classifier: assess."""
+"""The commands that judge against known answers: evaluate for measures, assess for classifiers."""
 
 from typing import Annotated
 
 import ontosim
-from ontosim.cli.options import Loading
+from ontosim.cli.options import (
+    Combine,
+    Corpus,
+    Loading,
+    Params,
+    Picture,
+    Texts,
+    assignments,
+    listed,
+)
 from ontosim.cli.output import Output
 from ontosim.cli.parsing import Argument, Option
+from ontosim.errors import some
+from ontosim.io.output import check_picture
+from ontosim.io.progress import note
+
+
+def evaluate(
+    loading: Loading,
+    ratings: Annotated[str, Argument(help="mc30, or a table of two ids and a rating.")],
+    corpus: Corpus,
+    output: Output,
+    measures: Annotated[
+        Texts,
+        Option(
+            "--measure",
+            "-m",
+            help="Measures.  [default: six classic ones, and lexical on a wordnet]",
+        ),
+    ] = None,
+    providers: Annotated[Texts, Option("--ic", help="IC providers.  [default: seco]")] = None,
+    param: Params = None,
+    combine: Combine = None,
+    plot: Picture = None,
+) -> None:
+    """Correlate measures with rated pairs of words, concepts or entities."""
+    from ontosim.analysis import evaluation, plotting
+
+    output.check()
+    check_picture(plot)
+    taxonomy, named = loading.load(), loading.columns.of("pairs", ratings)
+    annotations = corpus.read(taxonomy, loading.columns)
+    results = evaluation.evaluate(
+        taxonomy,
+        ratings,
+        listed(measures) or None,
+        ic=corpus.contents(taxonomy, listed(providers) or [], annotations, loading.columns),
+        annotations=corpus.entities(taxonomy, annotations),
+        combine=combine,
+        columns=named,
+        **assignments(param),
+    )
+    unscored = list(dict.fromkeys(" / ".join(pair) for r in results for pair in r.unscored))
+    if unscored:
+        note(
+            "Not scored (%d of %d): %s",
+            len(unscored),
+            len(results.ratings.left),
+            some(unscored, 200),
+        )
+    shared = {
+        k: v for k, v in results[0].settings.items() if all(r.settings[k] == v for r in results)
+    }
+    settings = shared | {"ratings": results.ratings.name, "rating_column": results.ratings.column}
+    output.table(
+        results.columns(brief=output.for_people),
+        settings | {"unscored": unscored} if output.as_json else settings,
+    )
+    if plot:
+        plotting.plot(results, plot)
 
 
 def assess(
@@ -32,4 +99,4 @@ def assess(
     output.table(result.columns(), result.settings)
 
 
-COMMANDS = [assess]
+COMMANDS = [evaluate, assess]

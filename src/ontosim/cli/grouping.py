@@ -1,0 +1,159 @@
+"""The commands that ask what belongs together: cluster and coherence.
+
+Each imports its analysis when it runs, so that other commands start without them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import compress
+from pathlib import Path
+from typing import Annotated
+
+from ontosim.cli.options import (
+    Corpus,
+    Loading,
+    Picture,
+    Scoring,
+    Threads,
+)
+from ontosim.cli.output import Output
+from ontosim.cli.parsing import Option
+from ontosim.cli.scoring import Ids, listed_items
+from ontosim.corpus.annotations import Annotations
+from ontosim.errors import FileError, OntosimError
+from ontosim.io.output import check_picture
+from ontosim.results.formats import MATRIX_FORMATS
+from ontosim.results.matrix import Matrix
+
+Count = Annotated[int | None, Option("-k", "--k", help="Make this many groups.")]
+Threshold = Annotated[
+    float | None, Option(help="Join groups down to this similarity.  [default: 0.5]")
+]
+Method = Annotated[str, Option(help="The linkage: average, complete, single, weighted or ward.")]
+Correction = Annotated[str, Option(help="bh (Benjamini-Hochberg) or bonferroni.")]
+Unknown = Annotated[str, Option(help="For unknown ids: raise, or drop to leave them out.")]
+
+
+def read_lists(
+    files: list[str], groups: str | None, loading: Loading, annotations: Annotations
+) -> dict[str, Iterable[str]]:
+    """Lists by name: one from each file, or those of a GMT file or of ``--groups``."""
+    from ontosim.corpus.groups import read_members
+    from ontosim.corpus.requests import read_ids
+
+    if groups or (len(files) == 1 and files[0].lower().endswith(".gmt")):
+        file = groups or files[0]
+        return dict(read_members(file, annotations, columns=loading.columns.of("groups", file)))
+    names = [Path(file).stem for file in files]
+    return {
+        name: read_ids(file, annotations.meaning, columns=loading.columns.of("list", file))
+        for name, file in zip(names if len(set(names)) == len(files) else files, files, strict=True)
+    }
+
+
+def _saved_matrix(source: str) -> Matrix | None:
+    """The square matrix in a file, or None for anything else, such as a table of edges."""
+    from ontosim.results.reading import read_matrix
+
+    if not any(suffix.lower() in MATRIX_FORMATS for suffix in Path(source).suffixes[-2:]):
+        return None
+    try:
+        matrix = read_matrix(source)
+    except FileError:
+        if source.lower().endswith((".npz", ".parquet", ".zarr")):
+            raise
+        return None
+    return matrix if matrix.rows == matrix.columns else None
+
+
+def cluster(
+    loading: Loading,
+    scoring: Scoring,
+    corpus: Corpus,
+    output: Output,
+    items: Ids = None,
+    threshold: Threshold = None,
+    k: Count = None,
+    method: Method = "average",
+    missing: Unknown = "raise",
+    workers: Threads = None,
+    plot: Picture = None,
+) -> None:
+    """Cluster concepts, words or entities, and say what each cluster is about.
+
+    Entities with no concept get the cluster 0. A saved matrix may stand in place of all the
+    arguments, as in: ontosim cluster scores.tsv -k 3
+    """
+    from ontosim.analysis import clustering, plotting
+    from ontosim.analysis.enrichment import require_missing
+
+    output.check()
+    check_picture(plot)
+    require_missing(missing)
+    similarity = None
+    if items is None and (saved := _saved_matrix(loading.source)) is not None:
+        names, matrix = saved.rows, saved
+    else:
+        similarity = scoring.similarity(loading, corpus, missing)
+        similarity, (ids,) = listed_items(loading, scoring, similarity, items)
+        if ids is not None and missing == "drop":
+            ids = similarity.scorable(ids)
+        chooser = similarity.chooser
+        names = (chooser.everything if ids is None else chooser.select(ids, "raise")).names
+        matrix = similarity.matrix(compress(names, similarity.can_score(names)), workers=workers)
+    result = clustering.cluster(
+        matrix, k=k, threshold=threshold, method=method, similarity=similarity
+    )
+    number = dict(zip(result.ids, result.labels.tolist(), strict=True))
+    clusters = [number.get(name, 0) for name in names]
+    columns = {
+        "id": names,
+        "label": [result.label(name) for name in names],
+        "cluster": clusters,
+        "about": [result.about.get(label, "") for label in clusters],
+    }
+    output.table(columns, result.settings)
+    if plot:
+        plotting.plot(result, plot)
+
+
+def coherence(
+    loading: Loading,
+    scoring: Scoring,
+    corpus: Corpus,
+    output: Output,
+    entities: Ids = None,
+    samples: Annotated[int, Option(help="How many random sets to draw.")] = 1000,
+    seed: Annotated[int, Option(help="For the random sets.")] = 0,
+    correction: Correction = "bh",
+    missing: Unknown = "raise",
+    workers: Threads = None,
+) -> None:
+    """Test whether a list of genes, or each of several --groups, is more alike than chance."""
+    from ontosim.analysis import significance
+
+    output.check()
+    if (entities is None) == (scoring.groups is None) or corpus.annotations is None:
+        raise OntosimError("Give --annotations, and either a file of entities or --groups.")
+    concepts, annotations = scoring.of_concepts(loading, corpus)
+    assert annotations is not None
+    similarity = concepts.over(annotations, scoring.combine)
+    sets = read_lists([entities] if entities else [], scoring.groups, loading, annotations)
+    if entities and len(sets) == 1:
+        sets = {Path(entities).name: next(iter(sets.values()))}
+    results = significance.coherence(
+        similarity,
+        sets,
+        samples=samples,
+        seed=seed,
+        correction=correction,
+        workers=workers,
+        missing=missing,
+    )
+    columns = dict(zip(significance.Coherence._fields, zip(*results, strict=True), strict=True))
+    random = {"samples": samples, "seed": seed, "correction": correction}
+    output.table(columns, similarity.settings | random)
+
+
+COMMANDS = [cluster, coherence]
