@@ -135,3 +135,18 @@ def test_the_command_takes_columns_and_can_refuse_unknown_terms(run, write):
     assert "Groups: 1." in run("reduce", "go", path, "--column", "p_value=one")[2]
     assert "Groups: 0." in run("reduce", "go", path, "--p-column", "two")[2]
     assert run("reduce", "go", path, "--p-column", "one", "--missing", "raise")[0] == 2
+
+
+def test_the_root_of_a_namespace_keeps_its_p_value_and_heads_no_group(tmp_path):
+    go = ontosim.load("go")
+    repair, root, nucleus = "GO:0006281", "GO:0008150", "GO:0005634"
+    annotated = {f"g{n}": [repair if n < 10 else nucleus] for n in range(100)}
+    enrichment = ontosim.enrich(ontosim.read_annotations(annotated, go), list(annotated)[:10])
+    p_values = {row.id: row.p_value for row in enrichment}
+    assert p_values[root] == p_values[repair] < 1e-9
+    enrichment.save(tmp_path / "enriched.tsv")
+    for given in (enrichment, tmp_path / "enriched.tsv"):
+        table = ontosim.reduce(go, given).to_pandas().set_index("id")
+        assert table.index[table["group"] == 0].tolist() == [root]
+        assert table["note"][root] == "root of its namespace"
+    assert root in ontosim.reduce(go, enrichment, alpha=1).representatives

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ontosim.analysis.enrichment import Background
+from ontosim.analysis.enrichment import Background, namespace_roots
 from ontosim.arrays import Array
 from ontosim.corpus.annotations import Annotations
 from ontosim.corpus.texts import Texts
@@ -190,6 +190,7 @@ def _enriched_terms(annotations: Annotations, groups: dict[int, list[str]]) -> d
     nodes = taxonomy.graph.of_concept[background.tested]
     closure, sizes = taxonomy.graph.closure, background.sizes[nodes]
     depths = taxonomy.graph.depth[nodes]
+    is_root = np.isin(background.tested, taxonomy.resolver.numbers([*namespace_roots(taxonomy)]))
     places, about = {id: at for at, id in enumerate(annotations)}, {}
     for label, names in groups.items():
         entries = filter(None, map(annotations.find, names))
@@ -197,8 +198,8 @@ def _enriched_terms(annotations: Annotations, groups: dict[int, list[str]]) -> d
         if not entities:
             continue
         hits, p_values, adjusted = background.test(entities)
-        # A term of one member says nothing of the cluster.
-        shared = hits.sizes >= min(2, len(entities))
+        # A root, or a term of one member, says nothing of the cluster.
+        shared = (hits.sizes >= min(2, len(entities))) & ~is_root
         enriched = np.flatnonzero(shared & (hits.sizes * background.total > sizes * len(entities)))
         best: list[int] = []
         for at in enriched[np.lexsort((-depths[enriched], p_values[enriched]))]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from numbers import Real
@@ -25,6 +26,7 @@ from ontosim.io.source import PathLike, Source
 from ontosim.results.columns import save_columns
 from ontosim.results.groups import PAGES
 from ontosim.similarity.settings import describe
+from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.graph import Graph
 from ontosim.taxonomy.resolver import SUGGESTED, as_list, text_of
 from ontosim.version import __version__
@@ -253,6 +255,16 @@ def enrich(
     }
     used = {name: tuple(entities.values()) for name, entities in usable.items()}
     return Enrichment(rows, used, unused, settings)
+
+
+def namespace_roots(taxonomy: Taxonomy) -> set[str]:
+    """The concepts that have a whole namespace under them, as ``biological_process`` has.
+
+    Such a one is enriched in any well annotated list, so it says nothing of what a list is about.
+    """
+    namespaces = {root: taxonomy.namespace(root) for root in taxonomy.roots}
+    counts = Counter(namespaces.values())
+    return {root for root, namespace in namespaces.items() if counts[namespace] == 1}
 
 
 def require_missing(missing: str) -> None:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from ontosim.analysis.clustering import Clustering, cluster_apart
-from ontosim.analysis.enrichment import Enrichment
+from ontosim.analysis.enrichment import EnrichedTerm, Enrichment, namespace_roots
 from ontosim.analysis.term_tables import Terms, read_terms
 from ontosim.errors import OntosimError, import_extra
 from ontosim.io.markup import html_table
@@ -50,6 +50,8 @@ class Reduction:
     settings: dict[str, Any]
     enrichment: Enrichment | None = None
     """The input, if it came from ``enrich``."""
+    roots: dict[int, tuple[str, str]] = field(default_factory=dict)
+    """The significant rows of ``enrich`` whose term is a whole namespace, with its id and label."""
 
     @property
     def matrix(self) -> Matrix:
@@ -96,6 +98,8 @@ class Reduction:
                         **{f"p_value {name}": p for name, p in member.p_values.items()},
                     }
                     seen.add(condition)
+        for row, (id, label) in self.roots.items():
+            outcomes[row] = {"id": id, "label": label, "note": "root of its namespace"}
         for row, (id, label) in self.not_significant.items():
             untested = math.isnan(self.terms.rows[row].p_value)
             reason = "no p-value" if untested else "not significant"
@@ -178,7 +182,7 @@ def reduce(
 
     The best term has the least p-value. Ties go to the least raw p-value, and then the most IC.
     Terms of different namespaces or directions never share a group. Several conditions share
-    one grouping.
+    one grouping. In a result of ``enrich``, the root of a namespace is in no group.
 
     Args:
         similarity: Of concepts; it is used as it is. A taxonomy stands for Lin on Seco's IC,
@@ -211,8 +215,11 @@ def reduce(
     )
     ids, unknown = _resolve(given, taxonomy)
     significant = _significant(given, ids, alpha)
+    roots = namespace_roots(taxonomy) if alpha < 1 and _is_from_enrich(given) else set()
     findings = [
-        found for found in _findings(given, ids, similarity) if found.rows[0] in significant
+        found
+        for found in _findings(given, ids, similarity)
+        if found.rows[0] in significant and found.id not in roots
     ]
 
     matrix = similarity.matrix([finding.id for finding in findings])
@@ -241,9 +248,15 @@ def reduce(
     for number, own in enumerate(sorted(clustering.places.values()), 1):
         namespace, direction = kinds[own[0]]
         groups.append(Group(number, namespace, tuple(member(at, own[0]) for at in own), direction))
-    rest = {row: (id, taxonomy.label(id)) for row, id in ids.items() if row not in significant}
+    named = {row: (id, taxonomy.label(id)) for row, id in ids.items()}
+    rest = {row: named[row] for row in ids if row not in significant}
+    at_roots = {row: named[row] for row in sorted(significant) if ids[row] in roots}
     settings = clustering.settings | {"alpha": alpha, "p_column": given.p_heading or None}
-    return Reduction(groups, unknown, rest, clustering, given, settings, enrichment)
+    return Reduction(groups, unknown, rest, clustering, given, settings, enrichment, at_roots)
+
+
+def _is_from_enrich(given: Terms) -> bool:
+    return {each.name for each in fields(EnrichedTerm)} <= {"condition", *given.header}
 
 
 def _read(terms: object, taxonomy: Taxonomy, columns: Columns) -> Terms:

@@ -30,6 +30,8 @@ class Reduced(Protocol):
     @property
     def not_significant(self) -> dict[int, tuple[str, str]]: ...
     @property
+    def roots(self) -> dict[int, tuple[str, str]]: ...
+    @property
     def clustering(self) -> Clustering: ...
     @property
     def terms(self) -> Terms: ...
@@ -122,6 +124,8 @@ def _summary(reduction: Reduced, has_p_values: bool) -> Iterator[str]:
     if reduction.groups:
         rule = "least p-value" if has_p_values else "highest information content"
         yield f"Each group is named after its term with the {rule}."
+    if roots := dict(reduction.roots.values()):
+        yield f"The root of a namespace says nothing, and is in no group: {some(roots.values())}."
     if reduction.unknown:
         yield f"{_counted(len(reduction.unknown), 'row')} could not be used."
 
