@@ -56,6 +56,25 @@ def read(clinic, tmp_path):
             "labels.tsv",
             f"patient\tphenotypes\nP1\tPtosis; Seizure, focal; NOT {CATARACT}\nP2\tseizure\n",
         ),
+        (
+            "interpretations.json",
+            json.dumps(
+                [
+                    {
+                        "id": "I1",
+                        "phenopacket": packet(EXPECTED[0], flag="negated"),
+                        "metaData": {},
+                    },
+                    {"id": "I2", "family": {"proband": packet(EXPECTED[1])}, "metaData": {}},
+                ]
+            ),
+        ),
+        ("crlf.txt", json.dumps([*map(packet, EXPECTED)], indent=1).replace("\n", "\r\n")),
+        ("grid.csv", f"who,{PTOSIS},{FOCAL},{CATARACT},{SEIZURE}\nP1,1,1,0,\nP2,,NA,,1\n"),
+        (
+            "paper.tsv",
+            f"Feature\tP1\tP2\nPtosis\t+\t\n{FOCAL}\t+\t?\nCataract\t-\t\nSeizure\tNA\t+\n",
+        ),
         ("bare.tsv", f"P1\t{PTOSIS}\t{FOCAL}\tNOT {CATARACT}\nP2\t{SEIZURE}\n"),
     ],
 )
@@ -77,6 +96,100 @@ def test_a_list_of_terms_is_one_patient(read, text):
     assert read("terms.txt", text) == [Patient("terms.txt", (PTOSIS, SEIZURE))]
 
 
+@pytest.mark.parametrize(
+    "heading", ["hpo_terms_excluded", "phenotypes not present", "neg_hpo_ids", "Ruled out"]
+)
+def test_columns_of_excluded_terms(read, heading):
+    text = f"patient,hpo1,hpo2,{heading}\nP1,{PTOSIS},{FOCAL},{CATARACT}\nP2,{SEIZURE},,-\n"
+    assert read("x.csv", text) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("heading", "seen", "unseen"),
+    [
+        ("is_present", "1", "0"),
+        ("excluded", "F", "T"),
+        ("excluded", "0.0", "1.0"),
+        ("negation", "", "NOT"),
+        ("qualifier", "", "NOT"),
+        ("type", "observed", "excluded"),
+        (None, "present", "absent"),
+        (None, "yes", "no"),
+    ],
+)
+def test_columns_that_mark_a_term(read, heading, seen, unseen):
+    rows = f"P1,{PTOSIS},{seen}\nP1,{FOCAL},{seen}\nP1,{CATARACT},{unseen}\nP2,{SEIZURE},{seen}\n"
+    assert read("x.csv", f"patient,hpo_id,{heading}\n{rows}" if heading else rows) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        f"{PTOSIS}, {FOCAL}, -{CATARACT}",
+        f"{PTOSIS} {FOCAL} !{CATARACT}",
+        f"{CATARACT} (excluded); {PTOSIS}; {FOCAL}",
+        f"no cataract ({CATARACT}), Ptosis - {PTOSIS}, Seizure, focal ({FOCAL})",
+        f"Ptosis, {FOCAL}; NOT Cataract",
+        f"Observed: {PTOSIS}, {FOCAL}. Excluded: {CATARACT}",
+    ],
+)
+def test_marks_inside_a_cell(clinic, cell):
+    assert read_patients({"P1": cell}, clinic.hpo) == EXPECTED[:1]
+
+
+def test_a_name_may_look_like_a_mark_or_a_path():
+    hpo = ontosim.load(dict.fromkeys(["Absent speech", "Speech", "Aplasia/Hypoplasia"], "All"))
+    (patient,) = read_patients("Absent speech; Aplasia/Hypoplasia", hpo)
+    assert (patient.observed, patient.excluded) == (("Absent speech", "Aplasia/Hypoplasia"), ())
+
+
+@pytest.mark.parametrize(
+    ("heading", "first", "second"),
+    [
+        ("phenotype_diagnosis", "Cataract", "Ptosis"),
+        ("phenotype_onset", CATARACT, CATARACT),
+        ("subject_sex", "F", "F"),
+        ("proband", "yes", "yes"),
+        ("status", "solved", "unsolved"),
+        ("status", "positive", "negative"),
+    ],
+)
+def test_columns_about_the_patient_change_nothing(read, heading, first, second):
+    text = f"ID,{heading},phenotype\nP1,{first},{PTOSIS};{FOCAL}\nP2,{second},{SEIZURE}\n"
+    assert read("x.csv", text) == [Patient("P1", (PTOSIS, FOCAL)), EXPECTED[1]]
+
+
+def test_one_id_in_two_families_is_two_patients(read):
+    found = read("x.csv", f"family_id,individual,hpo\nF1,II-1,{PTOSIS}\nF2,II-1,{SEIZURE}\n")
+    assert found == [Patient("F1 II-1", (PTOSIS,)), Patient("F2 II-1", (SEIZURE,))]
+
+
+@pytest.mark.parametrize(
+    ("text", "message", "columns", "observed"),
+    [
+        ("patient,hpo,flag\nP1,Ptosis,yes\nP1,Eye,no\n", "mark terms", {"status": "flag"}, 1),
+        ("patient,hpo,flag\nP1,Ptosis,yes\nP1,Eye,no\n", "mark terms", {"status": "none"}, 2),
+        ("patient,hpo,excluded\nP1,Ptosis,FALSCH\n", "neither yes", {"excluded": "none"}, 1),
+        ("patient,diagnosis\nP1,Cataract\n", "diagnoses", {"terms": "diagnosis"}, 1),
+        ("hpo,clinician\nPtosis,AB\nEye,CD\n", "names the patient", {"patient": "none"}, 2),
+    ],
+)
+def test_a_doubt_is_a_question_that_can_be_answered(read, text, message, columns, observed):
+    with pytest.raises(OntosimError, match=message):
+        read("x.csv", text)
+    (patient,) = read("x.csv", text, columns=columns)
+    assert len(patient.observed) == observed
+
+
+def test_a_folder_may_hold_other_files_and_features_without_a_type(clinic, tmp_path):
+    content = packet(EXPECTED[1])
+    content["phenotypicFeatures"].append({"description": "tired"})
+    (tmp_path / "p2.json").write_text(json.dumps(content))
+    (tmp_path / "manifest.json").write_text('{"files": 1}')
+    assert read_patients(tmp_path, clinic.hpo) == EXPECTED[1:]
+    assert read_patients(tmp_path.glob("p*.json"), clinic.hpo) == EXPECTED[1:]
+
+
 def test_an_unnamed_column_of_patients_is_asked_for(read):
     text = f"family\tward\thpo\nF1\tA\t{PTOSIS}\nF2\tA\t{SEIZURE}\n"
     with pytest.raises(OntosimError, match="--column patient="):
@@ -85,10 +198,10 @@ def test_an_unnamed_column_of_patients_is_asked_for(read):
 
 
 def test_columns_of_terms_under_strange_headings_are_not_merged(read):
-    text = f"patient\tpos\tneg\nP1\t{PTOSIS}\t{SEIZURE}\n"
+    text = f"patient\tja\tnein\nP1\t{PTOSIS}\t{SEIZURE}\n"
     with pytest.raises(OntosimError, match="more than one column"):
         read("x.tsv", text)
-    chosen = read("x.tsv", text, columns={"terms": "pos", "excluded": "neg"})
+    chosen = read("x.tsv", text, columns={"terms": "ja", "excluded": "nein"})
     assert chosen == [Patient("P1", (PTOSIS,), (SEIZURE,))]
 
 
@@ -116,7 +229,6 @@ def test_a_term_that_is_also_excluded_does_not_count(clinic):
     [
         ('{"id": "P1", "phenotypicFeat', "no valid phenopacket"),
         ('{"graphs": []}', "holds no phenopacket"),
-        ('{"phenotypicFeatures": [{"id": "HP:0000011"}]}', "has no type"),
         (
             '{"phenotypicFeatures": [{"type": {"id": "HP:1"}, "excluded": "maybe"}]}',
             "true or false",

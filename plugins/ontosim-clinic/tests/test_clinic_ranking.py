@@ -122,6 +122,31 @@ def test_any_measure_can_rank(files, measure):
     assert (best.disease, best.score) == ("OMIM:4", clinic.explain([ATROPHY]).score)
 
 
+@pytest.mark.parametrize("measure", [None, "lin"])
+def test_older_layouts_of_the_files(files, tmp_path, measure):
+    rows = [line.replace(":", "\t", 1) for line in files["hpoa"].read_text().splitlines()[2:]]
+    header = "#DB DB_Object_ID DB_Name Qualifier HPO_ID DB_Reference Evidence Onset Frequency Sex"
+    hpoa, genes = tmp_path / "old.hpoa", tmp_path / "old.txt"
+    hpoa.write_text("\n".join(["\t".join([*header.split(), "Modifier", "Aspect", "By"]), *rows]))
+    genes.write_text(
+        "#Format: entrez-gene-id<tab>entrez-gene-symbol<tab>HPO-Term-ID<tab>HPO-Term-Name<tab>"
+        "Frequency-Raw<tab>disease-ID for link\n" + files["genes"].read_text().partition("\n")[2]
+    )
+    old, new = Clinic(files["hpo"], hpoa, genes, measure=measure), Clinic(**files, measure=measure)
+    assert old.rank([PTOSIS, SEIZURE]).rows == new.rank([PTOSIS, SEIZURE]).rows
+
+
+def test_a_file_of_genes_must_name_diseases(files, tmp_path):
+    (tmp_path / "genes.txt").write_text(f"gene_symbol\thpo_id\nAAA\t{PTOSIS}\n")
+    with pytest.raises(OntosimError, match="no headings for gene and disease"):
+        Clinic(files["hpo"], files["hpoa"], tmp_path / "genes.txt")
+
+
+def test_a_measure_names_conflicts_too(command):
+    err = command("explain", PTOSIS, "NOT", SEIZURE, "OMIM:1", "-m", "lin")[2]
+    assert f"part of the disease: {SEIZURE} Seizure: Seizure, focal (17%)" in err
+
+
 def test_the_command_goes_on_past_a_patient_with_no_usable_term(command, tmp_path):
     table = tmp_path / "patients.tsv"
     table.write_text(f"id\thpo\nsecret-1\tHP:9999999\nsecret-2\t{ATROPHY};HP:9999998\n")
@@ -133,6 +158,7 @@ def test_the_command_goes_on_past_a_patient_with_no_usable_term(command, tmp_pat
     for cached in Path(os.environ["ONTOSIM_CACHE"]).glob("diseases*"):
         assert b"secret" not in cached.read_bytes()
     assert command("rank", "HP:9999999")[0] == 2
+    assert command("rank", table, "--missing", "raise")[0] == 2
     assert command("rank", table, "-o", table)[0] == 2
 
 

@@ -17,7 +17,7 @@ import ontosim
 from ontosim import Annotations, Array, Matrix, OntosimError, Similarity, Source, Taxonomy
 from ontosim_clinic import ratio
 from ontosim_clinic.entries import Entries, database_of, read_entries
-from ontosim_clinic.explaining import explain_ratio
+from ontosim_clinic.explaining import conflicts, explain_ratio
 from ontosim_clinic.explanation import Explanation
 from ontosim_clinic.patients import Patient, read_patients
 from ontosim_clinic.ranking import Candidate, Ranking
@@ -62,7 +62,7 @@ class Clinic:
             ["entries", self._key],
             lambda: read_entries(self._hpoa, self._genes, self.hpo, skipped).bundle(),
         )
-        self._entries = Entries(**stored.meta, **stored.arrays)
+        self._entries = Entries(**{**stored.meta, **stored.arrays})
         if unknown := self._entries.left_out:
             ontosim.note(
                 "%s: left out %d rows with terms that %s lacks, such as %s",
@@ -85,7 +85,9 @@ class Clinic:
 
     @cached_property
     def _annotations(self) -> Annotations:
-        return ontosim.read_annotations(self._hpoa, self.hpo, database=self.databases)
+        return ontosim.read_annotations(
+            self._hpoa, self.hpo, columns=self._entries.columns, database=self.databases
+        )
 
     def _by_measure(self, measure: Measure) -> Similarity:
         ic = ontosim.information_content(self.hpo, "corpus", corpus=self._annotations)
@@ -163,16 +165,19 @@ class Clinic:
     ) -> Explanation | ontosim.SetExplanation:
         """Why a disease gets its score for one patient; by default, why the best one does.
 
-        Under a ``measure``, this is ontosim's own explanation by best matches.
+        Under a ``measure``, this is ontosim's own explanation by best matches, and notes name
+        the conflicts with excluded terms.
         """
         one = self._one(patient)
         order = self._best_first(self._scores(one)).tolist()
         place = order[0] if disease is None else self._place_of(disease)
+        entry, rank = int(self._ranked[place]), order.index(place) + 1
         if self._similarity is not None:
+            for conflict in conflicts(self._entries, self.hpo, one, entry):
+                ontosim.note("Excluded in the patient, but part of the disease: %s", conflict)
             why = self._similarity.explain(one.observed, self.diseases[place])
             assert isinstance(why, ontosim.SetExplanation)
             return why
-        entry, rank = int(self._ranked[place]), order.index(place) + 1
         return explain_ratio(self._ratio, self._entries, self.hpo, one, entry, rank, self.settings)
 
     def _place_of(self, disease: str) -> int:
@@ -217,7 +222,10 @@ class Clinic:
         usable, _ = self._usable(given)
         if len(usable) > 1:
             ids = ", ".join(patient.id for patient in usable[:5])
-            raise OntosimError(f"This takes one patient, not {len(usable)} ({ids}). Choose one.")
+            raise OntosimError(
+                f"This takes one patient, not {len(usable)} ({ids}). Choose one, with --patient "
+                "or from read_patients."
+            )
         return usable[0]
 
 

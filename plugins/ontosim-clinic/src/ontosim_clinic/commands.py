@@ -38,6 +38,7 @@ Excluded = Annotated[
 Column = Annotated[
     list[str] | None, Option(help="ROLE=HEADING in a table: patient, terms, excluded or status.")
 ]
+Missing = Annotated[str, Option(help="For unknown terms: drop names them; raise stops.")]
 Relatives = Annotated[bool, Option("--relatives", help="Also take a family's relatives.")]
 Output = Annotated[Path | None, Option("--output", "-o", help="Write to this file.")]
 AsJson = Annotated[bool, Option("--json", help="Write JSON, with the settings.")]
@@ -49,17 +50,24 @@ def _patients(
     hpo: "ontosim.Taxonomy",
     column: Column,
     relatives: bool,
+    missing: str,
     excluded: Excluded = None,
 ) -> "list[Patient]":
     from ontosim_clinic.patients import read_patients
 
+    if missing not in ("drop", "raise"):
+        raise OntosimError(f"--missing is drop or raise, not {missing!r}.")
     columns: dict[str, str | int] = {}
     for text in column or ():
         role, equals, heading = text.partition("=")
         if not equals:
             raise OntosimError(f"Write --column as ROLE=HEADING, not as {text!r}.")
         columns[role] = int(heading) if heading.isdecimal() else heading
-    return read_patients(given, hpo, excluded=excluded or (), columns=columns, relatives=relatives)
+    read = read_patients(given, hpo, excluded=excluded or (), columns=columns, relatives=relatives)
+    unknown = dict.fromkeys(term for patient in read for term in patient.unknown)
+    if unknown and missing == "raise":
+        raise OntosimError(f"{hpo.title} lacks {', '.join(unknown)}. --missing drop goes on.")
+    return read
 
 
 @app.command()
@@ -75,6 +83,7 @@ def rank(
     excluded: Excluded = None,
     column: Column = None,
     relatives: Relatives = False,
+    missing: Missing = "drop",
     output: Output = None,
     as_json: AsJson = False,
 ) -> None:
@@ -84,7 +93,9 @@ def rank(
     printer = ontosim.Output(output, as_json)
     printer.check()
     clinic = Clinic(hpo, hpoa, genes, database=database, measure=measure)
-    ranking = clinic.rank(_patients(patients, clinic.hpo, column, relatives, excluded), k, by=by)
+    ranking = clinic.rank(
+        _patients(patients, clinic.hpo, column, relatives, missing, excluded), k, by=by
+    )
     printer.table(ranking.columns(), ranking.settings | {"unranked": ranking.unranked})
 
 
@@ -101,6 +112,7 @@ def explain(
     excluded: Excluded = None,
     column: Column = None,
     relatives: Relatives = False,
+    missing: Missing = "drop",
     plot: Picture = None,
     as_json: AsJson = False,
 ) -> None:
@@ -112,7 +124,7 @@ def explain(
     if disease is not None and database is None and _DISEASE.fullmatch(disease):
         database = [disease.partition(":")[0]]
     clinic = Clinic(hpo, hpoa, genes, database=database, measure=measure)
-    read = _patients(patients, clinic.hpo, column, relatives, excluded)
+    read = _patients(patients, clinic.hpo, column, relatives, missing, excluded)
     chosen = [each for each in read if patient in (None, each.id)]
     if not chosen:
         ids = ", ".join(each.id for each in read[:10])
@@ -135,6 +147,7 @@ def matrix(
     measure: Measure = None,
     column: Column = None,
     relatives: Relatives = False,
+    missing: Missing = "drop",
     output: Output = None,
     as_json: AsJson = False,
     plot: Picture = None,
@@ -143,7 +156,7 @@ def matrix(
     from ontosim_clinic.clinic import Clinic
 
     clinic = Clinic(hpo, hpoa, database=database, measure=measure)
-    scores = clinic.matrix(_patients(patients, clinic.hpo, column, relatives))
+    scores = clinic.matrix(_patients(patients, clinic.hpo, column, relatives, missing))
     ontosim.Output(output, as_json).matrix(scores)
     if plot:
         ontosim.plot(scores, plot)

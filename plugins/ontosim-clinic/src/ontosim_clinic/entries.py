@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 import ontosim
-from ontosim import Array, Bundle, FileError, Role, Source, Taxonomy
+from ontosim import Array, Bundle, ColumnError, FileError, Role, Source, Table, Taxonomy
 
 _CLASSES = {
     "HP:0040280": 1.0,
@@ -38,6 +38,8 @@ class Entries:
     release: str
     left_out: dict[str, int]
     """Rows of the annotation file whose term is not in the ontology, by term."""
+    columns: dict[str, int]
+    """The file's columns, as ``ontosim.read_annotations`` takes them."""
     entry: Array
     term: Array
     frequency: Array
@@ -59,15 +61,29 @@ def database_of(id: str) -> str:
 def read_entries(hpoa: Source, genes: Source | None, hpo: Taxonomy, skipped: set[str]) -> Entries:
     """Read the phenotypes (aspect P, without NOT) of all databases but the ``skipped`` ones."""
     roles = [
-        Role("disease", ["database id", "disease id"]),
+        Role("disease", ["database id", "disease id", "db object id", "disease identifier"]),
         Role("term", ["hpo id"], hpo.__contains__),
-        Role("name", ["disease name"], optional=True),
-        *(Role(role, optional=True) for role in ("qualifier", "frequency", "aspect")),
+        Role("name", ["disease name", "db name"], optional=True),
+        Role("qualifier", ["negation"], optional=True),
+        Role("frequency", ["frequency hpo"], optional=True),
+        Role("aspect", ["sub ontology"], optional=True),
+        Role("count", ["frequency raw"], optional=True),
+        Role("database", ["db", "disease db"], optional=True),
     ]
-    table = ontosim.read_table(hpoa, roles)
-    columns = [table.cells(role.name, optional=role.optional) for role in roles]
+    table = _read_table(hpoa, roles, "phenotype.hpoa")
+    cells = {role.name: table.cells(role.name, optional=role.optional) for role in roles}
+    # Older files give the database a column of its own, and some have two for the frequency.
+    ids = [
+        f"{database}:{id}" if database and ":" not in id else id
+        for database, id in zip(cells["database"], cells["disease"], strict=True)
+    ]
+    frequencies = [
+        count if count not in ("", "-") else frequency
+        for count, frequency in zip(cells["count"], cells["frequency"], strict=True)
+    ]
+    columns = [ids, cells["term"], cells["name"], cells["qualifier"], frequencies, cells["aspect"]]
     place = {id: at for at, id in enumerate(hpo)}
-    number = {term: place[hpo.resolve(term)] for term in set(columns[1]) if term in hpo}
+    number = {term: place[hpo.resolve(term)] for term in set(cells["term"]) if term in hpo}
     names: dict[str, str] = {}
     stated: dict[tuple[str, int], list[str]] = defaultdict(list)
     left_out = Counter[str]()
@@ -83,7 +99,7 @@ def read_entries(hpoa: Source, genes: Source | None, hpo: Taxonomy, skipped: set
             raise table.error(at, f"{frequency!r} is no count, percentage or HPO frequency.")
         names.setdefault(id, name)
         stated[id, number[term]].append(frequency)
-    rows = [(*pair, share) for pair, cells in stated.items() if (share := pooled(cells)) != 0]
+    rows = [(*pair, share) for pair, own in stated.items() if (share := pooled(own)) != 0]
     if not rows:
         raise FileError(f"{hpoa.name} annotates no disease with a phenotype of {hpo.title}.")
     ids = sorted({id for id, _, _ in rows})
@@ -96,10 +112,35 @@ def read_entries(hpoa: Source, genes: Source | None, hpo: Taxonomy, skipped: set
         genes=[sorted(genes_of.get(id, ())) for id in ids],
         release=version[1] if version else "",
         left_out=dict(left_out),
+        columns=_annotation_columns(table),
         entry=np.array([entry[id] for id, _, _ in rows], np.int32),
         term=np.array([term for _, term, _ in rows], np.int32),
         frequency=np.array([share for _, _, share in rows]),
     )
+
+
+def _read_table(source: Source, roles: list[Role], kind: str) -> Table:
+    """HPO's files are known by their headings, which older ones list in a comment."""
+    listed = re.match(r"#Format: *(.*<tab>.*)", source.head)
+    header = listed[1].split("<tab>") if listed else []
+    columns = {role.name: named[0] + 1 for role in roles if (named := role.named_in(header))}
+    wanted = " and ".join(role.name for role in roles if not role.optional)
+    problem = f"{source.name} has no headings for {wanted}. Give HPO's {kind}, with its header."
+    try:
+        table = ontosim.read_table(source, roles, columns=columns)
+    except ColumnError as error:
+        raise FileError(problem) from error
+    if table.cells("disease", optional=True)[0].startswith("HP:"):
+        raise FileError(problem)
+    return table
+
+
+def _annotation_columns(table: Table) -> dict[str, int]:
+    own_names = {"entity": "disease", "symbol": "name", "prefix": "database"}
+    own_names |= {role: role for role in ("term", "qualifier", "aspect")}
+    own_names["frequency"] = "count" if "count" in table else "frequency"
+    own_names["database"] = "database" if "database" in table else "disease"
+    return {role: table.places[own] + 1 for role, own in own_names.items() if own in table}
 
 
 def _is_frequency(cell: str) -> bool:
@@ -128,7 +169,7 @@ def _read_genes(source: Source) -> dict[str, set[str]]:
         Role("disease", ["disease id*", "database id"], lambda cell: ":" in cell),
         Role("number", ["ncbi gene id", "entrez gene id"], optional=True),
     ]
-    table = ontosim.read_table(source, roles)
+    table = _read_table(source, roles, "genes_to_phenotype.txt of 2020 or later")
     genes: dict[str, set[str]] = defaultdict(set)
     columns = [table.cells(role.name, optional=True) for role in roles]
     for symbol, disease, number in zip(*columns, strict=True):

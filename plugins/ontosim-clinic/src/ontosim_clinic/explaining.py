@@ -24,21 +24,13 @@ def explain_ratio(
     rank: int,
     settings: dict[str, Any],
 ) -> Explanation:
-    terms, rows = list(hpo), entries.entry == entry
-    own = [terms[at] for at in entries.term[rows]]
-    stated = [None if math.isnan(share) else share for share in entries.frequency[rows].tolist()]
-    frequencies = dict(zip(own, stated, strict=True))
+    frequencies = _frequencies(entries, hpo, entry)
     shares, unaided = (part[entry] for part in ratio.shares(patient.observed))
     findings = [
         Finding(id, hpo.label(id), share, share - alone, *_match(id, frequencies, hpo, ratio))
         for id, share, alone in zip(
             patient.observed, shares.tolist(), unaided.tolist(), strict=True
         )
-    ]
-    conflicts = [
-        Conflict(id, hpo.label(id), matches)
-        for id in patient.excluded
-        if (matches := _features_under(id, frequencies, hpo))
     ]
     return Explanation(
         patient=patient.id,
@@ -49,11 +41,27 @@ def explain_ratio(
         score=float(shares.sum() + ratio.size_bonus[entry]),
         size_bonus=float(ratio.size_bonus[entry]),
         findings=sorted(findings, key=lambda finding: -finding.share),
-        conflicts=conflicts,
+        conflicts=conflicts(entries, hpo, patient, entry),
         lenders=_lenders(ratio, entries, entry),
         unknown=patient.unknown,
         settings=settings,
     )
+
+
+def conflicts(entries: Entries, hpo: Taxonomy, patient: Patient, entry: int) -> list[Conflict]:
+    """The patient's excluded terms that an entry has."""
+    frequencies = _frequencies(entries, hpo, entry)
+    return [
+        Conflict(id, hpo.label(id), matches)
+        for id in patient.excluded
+        if (matches := _features_under(id, frequencies, hpo))
+    ]
+
+
+def _frequencies(entries: Entries, hpo: Taxonomy, entry: int) -> dict[str, float | None]:
+    terms, rows = list(hpo), entries.entry == entry
+    stated = [None if math.isnan(share) else share for share in entries.frequency[rows].tolist()]
+    return dict(zip((terms[at] for at in entries.term[rows]), stated, strict=True))
 
 
 def _features_under(

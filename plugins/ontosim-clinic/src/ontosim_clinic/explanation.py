@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -59,6 +60,9 @@ class Conflict:
     label: str
     matches: list[Feature]
 
+    def __str__(self) -> str:
+        return f"{self.id} {self.label}: {listed(self.matches)}"
+
 
 @dataclass(frozen=True)
 class Lender:
@@ -100,10 +104,8 @@ class Explanation:
             lines.append(f"{term.share:+7.3f} {term.borrowed:+9.3f}  {term.id} {term.label}")
             lines.append(f"{'':21}{term.match_text}")
         lines.append(f"{self.size_bonus:+7.3f} {'':9}  for how fully the entry is described")
-        sections = {
-            "Excluded in the patient, but part of the disease (not scored):": [
-                f"{term.id} {term.label}: {listed(term.matches)}" for term in self.conflicts
-            ],
+        sections: dict[str, Sequence[object]] = {
+            "Excluded in the patient, but part of the disease (not scored):": self.conflicts,
             "Borrowed most from:": [
                 f"{other.id} {other.name} ({other.weight:.0%} by {other.kind})"
                 for other in self.lenders

@@ -1,14 +1,16 @@
 """Patients, from phenopackets, tables or typed terms. Nothing of them is cached."""
 
 import os
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import ontosim
 from ontosim import FileError, OntosimError, Source, Taxonomy
 from ontosim_clinic import phenopackets, tables
+from ontosim_clinic.cells import ID, all_terms, split_terms
 from ontosim_clinic.phenopackets import Written
 from ontosim_clinic.tables import Columns
 
@@ -42,25 +44,23 @@ def read_patients(
         hpo: The ontology, from ``ontosim.load``.
         excluded: Terms that the patient given as a list of terms does not have.
         columns: For a table, the heading or number of ``patient``, ``terms``, ``excluded`` or
-            ``status``.
+            ``status``; or ``none`` where the table lacks it.
         relatives: Take a family's relatives as well as its proband.
     """
-    written, typed = [], Written(TYPED, [], [])
-    for item in (
-        given if isinstance(given, list | tuple) and not isinstance(given, Patient) else [given]
-    ):
+    is_several = isinstance(given, list | tuple | Set | Iterator) and not isinstance(given, Patient)
+    written: list[Written] = []
+    texts: list[str] = []
+    for item in cast(Iterable[object], given) if is_several else [given]:
         if isinstance(item, str) and _is_typed(item, hpo):
-            observed, absent = tables.split_terms(item, hpo)
-            typed.observed.extend(observed)
-            typed.excluded.extend(absent)
+            texts.append(item)
         else:
             written += _read(item, hpo, columns, relatives)
-    for text in excluded:
-        if not typed.observed:
-            raise OntosimError("Excluded terms go with typed terms. A file states its own.")
-        typed.excluded.extend(term for part in tables.split_terms(text, hpo) for term in part)
-    if typed.observed or typed.excluded:
-        written.append(typed)
+    absent = [excluded] if isinstance(excluded, str) else list(excluded)
+    if absent and not texts:
+        raise OntosimError("Excluded terms go with typed terms. A file states its own.")
+    if texts:
+        written.append(_of_terms(TYPED, texts, hpo))
+        written[-1].excluded.extend(all_terms(";".join(absent), hpo))
     if not written:
         raise OntosimError("No patient was given.")
     return [_looked_up(patient, hpo) for patient in _told_apart(written)]
@@ -69,7 +69,11 @@ def read_patients(
 def _is_typed(text: str, hpo: Taxonomy) -> bool:
     if text == "-" or os.path.exists(os.path.expanduser(text)):
         return False
-    return text in hpo or not (Path(text).suffix or os.sep in text)
+    if re.search(r"\.[A-Za-z]\w*$", text):
+        return text in hpo
+    # Many labels have a slash, as "Aplasia/Hypoplasia of the thumb" does.
+    has_terms = ID.search(text) or any(term in hpo for term in all_terms(text, hpo))
+    return bool(has_terms) or os.sep not in text or " " in text
 
 
 def _read(
@@ -78,7 +82,7 @@ def _read(
     if isinstance(item, Patient):
         return [Written(item.id, list(item.observed), list(item.excluded), item.unknown)]
     if isinstance(item, Mapping):
-        if item.keys() & {"phenotypicFeatures", "phenotypic_features", "metaData", "meta_data"}:
+        if phenopackets.is_message(item):
             return phenopackets.patients_in(dict(item), TYPED, relatives)
         return [_of_terms(str(id), terms, hpo) for id, terms in item.items()]
     source = Source(item)
@@ -91,9 +95,11 @@ def _read(
 
 def _of_terms(id: str, terms: object, hpo: Taxonomy) -> Written:
     listed = [terms] if isinstance(terms, str) else terms
-    if not isinstance(listed, list | tuple | set) or not all(isinstance(t, str) for t in listed):
+    if not isinstance(listed, list | tuple | Set) or not all(isinstance(t, str) for t in listed):
         raise OntosimError(f"The terms of {id} must be a list of ids or labels.")
-    return Written(id, *tables.split_terms(";".join(listed), hpo))
+    # A shell makes two arguments of NOT and its term.
+    text = re.sub(r"(?i)(^|;)not;", r"\1not ", ";".join(listed))
+    return Written(id, *split_terms(text, hpo))
 
 
 def _read_folder(folder: Path, relatives: bool) -> Iterator[Written]:
@@ -108,7 +114,10 @@ def _read_folder(folder: Path, relatives: bool) -> Iterator[Written]:
     if others := len(visible) - len(files):
         ontosim.note("%s: passed over %d files that are neither JSON nor YAML", folder, others)
     for file in files:
-        yield from phenopackets.read_packets(file, relatives)
+        try:
+            yield from phenopackets.read_packets(file, relatives)
+        except phenopackets.NoPacketError:
+            ontosim.note("%s: passed over, as it holds no phenopacket", file.name)
 
 
 def _told_apart(patients: list[Written]) -> Iterator[Written]:

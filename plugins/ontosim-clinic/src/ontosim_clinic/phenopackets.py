@@ -5,7 +5,8 @@ need the makers' library, which brings protobuf and refuses a packet for a fault
 """
 
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import ontosim
@@ -13,6 +14,13 @@ from ontosim import FileError, Source
 
 SUFFIXES = (".json", ".jsonl", ".ndjson", ".yaml", ".yml")
 _FEATURES = ("phenotypicFeatures", "phenotypic_features")
+_NEGATIONS = ("excluded", "negated", "absent")
+_WRAPPED = ("phenopacket", "family")
+"""What an Interpretation of version 1 is about."""
+
+
+class NoPacketError(FileError):
+    """The file is sound JSON or YAML of another kind."""
 
 
 class Written(NamedTuple):
@@ -25,7 +33,13 @@ class Written(NamedTuple):
 
 
 def holds_packets(source: Source) -> bool:
-    return source.suffix in SUFFIXES or source.head.lstrip().startswith(("{", "[{", "[\n"))
+    return source.suffix in SUFFIXES or bool(re.match(r"\s*(\[\s*)?\{", source.head))
+
+
+def is_message(content: Mapping[object, object]) -> bool:
+    """Whether this is a packet or holds some, and is no mapping of patients to their terms."""
+    has_part = any(isinstance(content.get(key), dict) for key in ("subject", "proband", *_WRAPPED))
+    return has_part or bool(content.keys() & {*_FEATURES, "members", "metaData", "meta_data"})
 
 
 def read_packets(source: Source, relatives: bool) -> Iterator[Written]:
@@ -47,23 +61,24 @@ def read_packets(source: Source, relatives: bool) -> Iterator[Written]:
             yield from patients_in(each, source.short_name, relatives)
 
 
-def patients_in(message: object, name: str, relatives: bool) -> Iterator[Written]:
+def patients_in(message: object, name: str, relatives: bool) -> list[Written]:
     """The patients of one packet, family or cohort. ``name`` stands in for a missing id."""
-    if not isinstance(message, dict):
-        raise FileError(f"{name} holds no phenopacket, family or cohort.")
+    if not isinstance(message, dict) or not is_message(message):
+        raise NoPacketError(f"{name} holds no phenopacket, family or cohort.")
+    for key in _WRAPPED:
+        if isinstance(message.get(key), dict):
+            return patients_in(message[key], name, relatives)
+    packets: list[object] = [message]
     if "members" in message:
         packets = _listed(message, "members", name)
-    elif "proband" in message:
+    elif message.keys() & {"proband", "relatives"}:
+        packets = [message["proband"]] if "proband" in message else []
         others = _listed(message, "relatives", name)
-        packets = [message["proband"], *others] if relatives else [message["proband"]]
-        if others and not relatives:
+        if relatives:
+            packets += others
+        elif others:
             ontosim.note("%s: only the proband is taken; --relatives adds the others", name)
-    elif message.keys() & {*_FEATURES, "subject", "metaData", "meta_data"}:
-        packets = [message]
-    else:
-        raise FileError(f"{name} holds no phenopacket, family or cohort.")
-    for packet in packets:
-        yield _patient(packet, name)
+    return [_patient(packet, name) for packet in packets]
 
 
 def _patient(packet: object, name: str) -> Written:
@@ -76,8 +91,9 @@ def _patient(packet: object, name: str) -> Written:
         term = feature.get("type") if isinstance(feature, dict) else None
         text = term.get("id") or term.get("label") if isinstance(term, dict) else None
         if not isinstance(feature, dict) or not isinstance(text, str):
-            raise FileError(f"{name}: a phenotypic feature of {patient.id} has no type with an id.")
-        absent = str(feature.get("excluded") or feature.get("negated") or False).lower()
+            ontosim.note("%s: left out a phenotypic feature that has no type", patient.id)
+            continue
+        absent = str(next(filter(None, map(feature.get, _NEGATIONS)), False)).lower()
         if absent not in ("true", "false"):
             raise FileError(f"{name}: excluded must be true or false for {text}, not {absent!r}.")
         (patient.excluded if absent == "true" else patient.observed).append(text)
