@@ -74,6 +74,10 @@ def test_agreement_with_cafaeval(seed, tmp_path):
         f"score;GO;protein\n0,9;{B};P1\n0,2;{C};P1\n",
         f"P1 {B} 0.9\nP1 {C} 0.2\n",
         f"P1,{B},0.9\nP1,{C},0.2\n",
+        f"P1,{B},0.9\nP1,{C},0.2\nP1,{A},0\nEND\n",
+        f"P1\t{B}\t0.9\tcell death\nP1\t{C}\t0.2\tDNA repair\n",
+        f"protein\tvalue\tgo\nP1\t0.9\t{B}\nP1\t0.2\t{C}\n",
+        f"AUTHOR team\nKEYWORDS homolog.\nP1 {B} 0.90\nP1 {C} 0.20\nEND\n",
     ],
 )
 def test_files_of_predictions(go, write, run, text):
@@ -97,6 +101,29 @@ def test_files_of_predictions(go, write, run, text):
 def test_bad_predictions(animals, predicted, message):
     with pytest.raises(OntosimError, match=message):
         assess(animals, {"x": ["dog"]}, predicted)
+
+
+def test_a_series_maps_items_to_concepts(animals):
+    import pandas
+
+    assert assess(animals, pandas.Series({"x": "dog"}), pandas.Series({"x": ["dog"]})).f1 == 1
+
+
+def test_e_values_are_no_confidences(go, write):
+    with pytest.raises(OntosimError, match="larger ones are better"):
+        assess(go, {"P1": [A]}, write("run.csv", f"protein,go,evalue\nP1,{A},1e-30\n"))
+
+
+def test_a_zero_in_the_truth_is_no_truth(go, write):
+    truth = write("truth.tsv", f"P1\t{A}\t1\nP1\t{C}\t0\n")
+    assert assess(go, truth, {"P1": [A]}).recall == 1
+
+
+def test_accretion_of_another_release(go, write):
+    merged, obsolete = "GO:0006917", "GO:0000005"
+    bits = write("IA.txt", f"{A}\t1.5\n{merged}\t7\n{obsolete}\t2\n{B}\t-1e-16\n")
+    assert go.resolve(merged) == A
+    assert assess(go, {"P1": [A]}, {"P1": {B: 0.5}}, accretion=bits).s_min == 1.5
 
 
 def test_unknown_concepts_can_be_dropped(animals):

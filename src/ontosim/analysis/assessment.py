@@ -9,11 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ontosim.analysis.predictions import Predictions, read_predictions
+from ontosim.analysis.predictions import Predictions, read_accretion, read_predictions
 from ontosim.arrays import Array, divide
 from ontosim.arrays.ragged import Ragged
 from ontosim.corpus.annotations import Annotations
-from ontosim.corpus.values import read_values
 from ontosim.errors import OntosimError, some
 from ontosim.ic.computing import require_taxonomy
 from ontosim.io.progress import note, track
@@ -169,8 +168,9 @@ def _accretion(taxonomy: Taxonomy, given: object, truth: Predictions) -> Array:
     """
     graph = taxonomy.graph
     if given is not None and not isinstance(given, Annotations):
-        concepts, values = read_values(given, taxonomy, "accretion", ["ia", "ic"])
-        return np.bincount(graph.of_concept[concepts], values, len(graph))
+        stated, bits = read_accretion(given, taxonomy), np.zeros(len(graph))
+        bits[graph.of_concept[list(stated)]] = list(stated.values())
+        return bits
     corpus = truth if given is None else read_predictions(given, taxonomy, "raise", None, False)
     closures = Ragged.of([_with_ancestors(taxonomy, own)[0] for own in corpus.by_item.values()])
     has = closures.sparse(np.ones(len(closures.items), np.int32), len(graph))

@@ -1,7 +1,8 @@
-"""Reading the concepts that items truly have, or that a classifier gives them."""
+"""Reading what ``assess`` takes: true concepts, predicted ones, and their information."""
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from numbers import Real
@@ -13,16 +14,19 @@ from ontosim.corpus.headings import ENTITY_HEADINGS
 from ontosim.corpus.reading import read_annotations
 from ontosim.corpus.values import concept_role
 from ontosim.errors import OntosimError, some, unknown_name
-from ontosim.io.cells import is_number
+from ontosim.io.cells import is_missing, is_number
 from ontosim.io.progress import note
+from ontosim.io.roles import find_headings
 from ontosim.io.source import Source
 from ontosim.io.tables import Columns, Role, find_table, read_table
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.resolver import text_of
 
 _CONFIDENCE = ["confidence*", "probability", "prob", "score", "*ppv"]
-_CAFA_START = re.compile(r"\s*(AUTHOR\s.*\s+)?MODEL\s+\d")
+_SMALLER_IS_BETTER = ["evalue", "pvalue", "pval", "qvalue", "padj", "fdr", "distance", "rank"]
+_CAFA_START = re.compile(r"\s*(AUTHOR\s.*\s+)?(MODEL\s+\d|KEYWORDS\s)")
 _CAFA_KEYWORDS = {"AUTHOR", "MODEL", "KEYWORDS", "ACCURACY", "END"}
+_ROUNDING = 1e-9
 
 
 class Predictions(NamedTuple):
@@ -36,28 +40,29 @@ class Predictions(NamedTuple):
 def read_predictions(
     given: object, taxonomy: Taxonomy, missing: str, columns: Columns | None, with_confidences: bool
 ) -> Predictions:
-    """Read a mapping, ``Annotations`` or a file. Concepts of other namespaces are passed over."""
+    """Read a mapping, ``Annotations`` or a file.
+
+    Concepts of other namespaces are passed over, and so are those with a confidence of 0.
+    """
     if missing not in ("raise", "drop"):
         raise unknown_name("value of missing", missing, ("raise", "drop"))
     by_item: dict[str, dict[str, float]] = {}
     unknown: list[str] = []
-    if isinstance(given, Mapping):
+    if isinstance(given := _as_mapping(given), Mapping):
         name = given.name if isinstance(given, Annotations) else "a mapping"
         by_item = {text_of(item): _weighed(item, own) for item, own in given.items()}
         has_confidences = any(isinstance(own, Mapping) for own in given.values())
     else:
         source = Source.of(given)
-        name = source.short_name
-        is_cafa = with_confidences and bool(_CAFA_START.match(source.head))
-        has_confidences = is_cafa or (with_confidences and _has_confidences(source, columns))
-        if is_cafa:
+        name, has_confidences = source.short_name, True
+        if with_confidences and _CAFA_START.match(source.head):
             by_item = _read_cafa(source)
-        elif has_confidences:
-            by_item = _read_confidences(source, taxonomy, columns)
+        elif chosen := _with_confidence(source, columns, with_confidences):
+            by_item = _read_confidences(source, taxonomy, chosen)
         else:
             read = read_annotations(source, taxonomy, columns=columns)
             by_item = {item: dict.fromkeys(read[item], 1.0) for item in read}
-            unknown = list(read.report.unresolved)
+            unknown, has_confidences = list(read.report.unresolved), False
 
     resolver = taxonomy.within(None).resolver
     terms = list({term: None for own in by_item.values() for term in own} | dict.fromkeys(unknown))
@@ -69,12 +74,20 @@ def read_predictions(
     numbered: dict[str, dict[int, float]] = {}
     for item, own in by_item.items():
         # In rising order, so that two spellings of one concept leave the larger confidence.
-        rising = sorted(own.items(), key=lambda pair: pair[1])
+        rising = sorted((pair for pair in own.items() if pair[1] > 0), key=lambda pair: pair[1])
         numbered[item] = {number[t]: c for t, c in rising if number[t] >= 0 and inside[number[t]]}
     return Predictions(numbered, has_confidences, name)
 
 
+def _as_mapping(given: object) -> object:
+    """A pandas Series as a mapping, unless it repeats its keys. Anything else is left as it is."""
+    pairs = list(given.items()) if hasattr(given, "to_frame") and hasattr(given, "items") else []
+    return dict(pairs) if pairs and len(dict(pairs)) == len(pairs) else given
+
+
 def _weighed(item: object, concepts: object) -> dict[str, float]:
+    if concepts is None:
+        return {}
     if isinstance(concepts, Mapping):
         return {text_of(term): _checked(item, term, value) for term, value in concepts.items()}
     listed: Iterable[object] = concepts if is_several(concepts) else [concepts]
@@ -90,19 +103,41 @@ def _checked(item: object, term: object, confidence: object) -> float:
     return float(confidence)
 
 
-def _has_confidences(source: Source, columns: Columns | None) -> bool:
-    if columns and "confidence" in columns:
-        return True
-    sheet = {key: value for key, value in (columns or {}).items() if key == "sheet"}
+def _with_confidence(source: Source, columns: Columns | None, graded: bool) -> Columns | None:
+    """The ``columns`` with that of the confidence, if the table has one.
+
+    Unless concepts are ``graded``, it can only be a third column of ones and zeros.
+    """
+    columns = dict(columns or {})
+    if "confidence" in columns:
+        return columns
+    sheet = {key: value for key, value in columns.items() if key == "sheet"}
     look = find_table(source, [Role("confidence", _CONFIDENCE, optional=True)], columns=sheet)
-    if "confidence" in look:
-        return True
-    words = [row.cells if len(row.cells) > 1 else row.cell(0).split() for row in look.sample]
-    return bool(words) and all(len(cells) == 3 and is_number(cells[2]) for cells in words)
+    if graded and "confidence" in look:
+        return columns | {"confidence": look.places["confidence"] + 1}
+    rows = [row.cells if len(row.cells) > 1 else row.cell(0).split() for row in look.sample]
+    rows = [cells for cells in rows if len(cells) > 2]
+    width = max(map(len, rows), default=0)
+    places = []
+    for place in range(1, width):
+        given = {cell for cells in rows for cell in cells[place:][:1] if not is_missing(cell)}
+        if not given or not all(map(is_number, given)):
+            continue
+        is_third = (place, width) == (2, 3)
+        has_fractions = any(re.fullmatch(r"0?[.,]\d+|.*[eE]-\d+", cell) for cell in given)
+        if (is_third or has_fractions) if graded else (is_third and given == {"0", "1"}):
+            places.append(place)
+    if places[1:] or set(places) & set(find_headings(_SMALLER_IS_BETTER, look.header)):
+        raise look.ask(
+            "it has numbers, but no column is known to hold confidences, of which larger ones "
+            "are better. If none does, remove the numbers.",
+            confidence=places[0],
+        )
+    return columns | {"confidence": places[0] + 1} if places else None
 
 
 def _read_confidences(
-    source: Source, taxonomy: Taxonomy, columns: Columns | None
+    source: Source, taxonomy: Taxonomy, columns: Columns
 ) -> dict[str, dict[str, float]]:
     roles = [
         Role("entity", [*ENTITY_HEADINGS, "item", "target", "entry id", "qpid"]),
@@ -110,8 +145,32 @@ def _read_confidences(
         Role("confidence", _CONFIDENCE, numeric=True),
     ]
     table = read_table(source, roles, columns=columns)
+    table.drop({at for at, row in enumerate(table.rows) if row.cells == ["END"]}, "keyword")
     rows = zip(table.cells("entity"), table.cells("term"), table.numbers("confidence"), strict=True)
     return _by_item(rows)
+
+
+def read_accretion(given: object, taxonomy: Taxonomy) -> dict[int, float]:
+    """Bits by concept number. A list made for another release has ids that are gone: it serves."""
+    whole = taxonomy.within(None)
+    if hasattr(given, "items") and not hasattr(given, "columns"):
+        bits = {text_of(id): value for id, value in given.items()}
+    else:
+        roles = [concept_role(whole), Role("accretion", ["ia", "ic"], numeric=True)]
+        table = read_table(given, roles)
+        bits = dict(zip(table.cells("concept"), table.numbers("accretion"), strict=True))
+    for id, value in bits.items():
+        if not isinstance(value, Real) or not -_ROUNDING <= float(value) < math.inf:
+            raise OntosimError(f"The accretion of {id} is {value!r}. It must be 0 or more.")
+    known = [id for id in bits if id in whole]
+    if not known:
+        raise OntosimError(f"No concept of the accretion is in {whole.title}: {some(bits)}.")
+    if unknown := [id for id in bits if id not in whole]:
+        note("Left out the accretion of %d unknown concepts: %s", len(unknown), some(unknown))
+    # A concept's own id comes last, so that it beats the ids that were merged into it.
+    known.sort(key=lambda id: whole.resolve(id) == id)
+    numbers = whole.resolver.numbers(known).tolist()
+    return {number: max(float(bits[id]), 0) for number, id in zip(numbers, known, strict=True)}
 
 
 def _read_cafa(source: Source) -> dict[str, dict[str, float]]:
