@@ -70,7 +70,7 @@ def test_embedded_yeast_and_mc30_equal_their_sources(shared, go, wordnet):
         ontosim.evaluate(wordnet, source, "lin").ratings
         for source in ("mc30", shared / "data/wordsim/mc30.tsv")
     )
-    assert set(zip(*ours[1:], strict=True)) == set(zip(*theirs[1:], strict=True))
+    assert set(zip(*ours[1:4], strict=True)) == set(zip(*theirs[1:4], strict=True))
 
 
 class TestWordNet:

@@ -21,7 +21,8 @@ ROLES = {
     "predictions": "entity term confidence",
 }
 """The roles that the reader of each kind of table knows."""
-_SHAPES = {"child", "parent", "path", "level", "tree_number"}
+_ONLY_BESIDE = {"id": {"path", "level", "tree_number"}, "synonyms": {"child", "parent"}}
+"""Alone, these roles are meant for a list or for annotations, and not for a hierarchy."""
 
 
 class ColumnChoices:
@@ -49,8 +50,9 @@ class ColumnChoices:
         names = {name for file in map(str, files) for name in (file, Path(file).name)}
         is_workbook = any(name.lower().endswith((".xlsx", ".xlsm")) for name in names)
         roles = set(ROLES[kind].split())
-        if kind == "hierarchy" and _SHAPES.isdisjoint(role for _, role, _ in self._choices):
-            roles -= {"id", "synonyms"}  # Then they are meant for a list, or for annotations.
+        if kind == "hierarchy":
+            named = {role for _, role, _ in self._choices}
+            roles -= {role for role, others in _ONLY_BESIDE.items() if named.isdisjoint(others)}
         chosen: dict[str, list[str | int]] = {}
         for file, role, heading in self._choices:
             if file:
