@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import inspect
-import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -95,8 +94,6 @@ def _run(arguments: list[str]) -> None:
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command. Bad input ends with status 2 and one message."""
     reopen_closed_streams()
-    if arguments is None:  # As an exception, the signal lets drafts be removed.
-        signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:
         with listening(), standard_output(), overwriting.one_command():
             _run(sys.argv[1:] if arguments is None else list(arguments))
