@@ -14,6 +14,25 @@ PETS = {"Pets": [], "Dogs": ["Pets"], "Cats": ["Pets"], "Leashes, long": ["Dogs"
 LEASH = '"Leashes, long"'
 WITH_HEADER = {
     "parent first": f"Parent,Child\nPets,Dogs\nPets,Cats\nDogs,{LEASH}\n",
+    "longer headings": f"parentNode,childNode\nPets,Dogs\nPets,Cats\nDogs,{LEASH}\n",
+    "thesaurus headings": f"Broader Term,Narrower Term\nPets,Dogs\nPets,Cats\nDogs,{LEASH}\n",
+    "category first": f"category,product\nPets,Dogs\nPets,Cats\nDogs,{LEASH}\n",
+    "category last": f"item,category\nDogs,Pets\nCats,Pets\n{LEASH},Dogs\n",
+    "parent 0": f"id,name,parent_id\n1,Pets,0\n2,Dogs,1\n3,Cats,1\n4,{LEASH},2\n",
+    "parent -1": f"id,name,parent_id\n0,Pets,-1\n2,Dogs,0\n3,Cats,0\n4,{LEASH},2\n",
+    "narrower under parent": "parent,relation,child\nPets,narrower,Dogs\nPets,narrower,Cats\n"
+    f"Dogs,narrower,{LEASH}\n",
+    "triples with texts": f"s,p,o\nDogs,is_a,Pets\nCats,is_a,Pets\n{LEASH},is_a,Dogs\n"
+    "Dogs,rdf:type,owl:Class\nDogs,rdfs:comment,They bark\nDogs,skos:altLabel,Hounds\n",
+    "predicates among others": "source,target,kind,weight\nDogs,Pets,is_a,1\nCats,Pets,is_a,1\n"
+    f"{LEASH},Dogs,is_a,1\nDogs,Cats,chases,1\n",
+    "numbered subcategories": f"Category,Subcategory 1,Subcategory 2\nPets,Dogs,{LEASH}\n"
+    "Pets,Cats,\n",
+    "a parent level": f"Parent Category,Category,Subcategory\nPets,Dogs,{LEASH}\nPets,Cats,\n",
+    "lesser ranks": f"order,suborder,family\nPets,Dogs,{LEASH}\nPets,Cats,\n",
+    "names below levels": f"level1,level2,name\nPets,Dogs,{LEASH}\nPets,,Cats\n",
+    "names below paths": f"id,name,category\n1,{LEASH},Pets > Dogs\n2,Cats,Pets\n",
+    "paths of ids": f"id,name,path\n1,Pets,1\n2,Dogs,1/2\n3,Cats,1/3\n4,{LEASH},1/2/4\n",
     "no parent": f"child,parent\nPets,NULL\nDogs,Pets\nCats,Pets\n{LEASH},Dogs\n",
     "one known heading": f"Thing,Parent\nDogs,Pets\nCats,Pets\n{LEASH},Dogs\n",
     "integer ids": f"id,name,parent_id\n1,Pets,\n2,Dogs,1\n3,Cats,1\n4,{LEASH},2\n",
@@ -37,7 +56,11 @@ WITHOUT_HEADER = {
     "triples": "Dogs\twdt:P279\tPets\nCats\twdt:P279\tPets\nLeashes, long\tPart of\tDogs\n",
     "relation last": "Dogs;Pets;is_a\nCats;Pets;IS_A\nLeashes, long;Dogs;part_of\n",
     "paths": "My shop\n\nPets\nPets > Dogs > Leashes, long\nPets > Cats\n",
-    "paths in another case": "Pets > Cats\nPETS > Dogs\nPets > Dogs > Leashes,\xa0long\n",
+    "paths with a hard space": "Pets > Cats\nPets > Dogs > Leashes,\xa0long\n",
+    "numbered paths": "1. Pets\n2. Pets > Cats\n3. Pets > Dogs > Leashes, long\n",
+    "relation first": "is_a\tDogs\tPets\nis_a\tCats\tPets\nis_a\tLeashes, long\tDogs\n",
+    "several tree numbers": "D000001\tPets\tA01\nD000002\tDogs\tA01.100;A01.200\n"
+    "D000003\tCats\tA01.300\nD000004\tLeashes, long\tA01.200.100\n",
     "two headers": "Ids\t\tNames\nUnique ID\tParent\tName\n1\t\tPets\n2\t1\tDogs\n3\t1\tCats\n"
     "4\t2\tLeashes, long\n",
     "paths with IRIs": "# Format: {ID} : {Parent name} > {Category name}\n\nx://1  : Pets\n"
@@ -150,6 +173,57 @@ def test_letter_case_tells_concepts_apart(write, caplog):
         taxonomy = ontosim.load(write("x.csv", "child,parent\nturkey,bird\nNA,Turkey\nB,Turkey"))
     assert (taxonomy.children("Turkey"), taxonomy.parents("turkey")) == (("B", "NA"), ("bird",))
     assert "Turkey and turkey" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "text", ["child,parent\nAnkara,Turkey\nturkey,bird\n", "Turkey > Ankara\nturkey > wing\n"]
+)
+def test_a_twin_that_is_written_like_its_child_is_no_slip(write, text):
+    taxonomy = ontosim.load(write("x.txt", text))
+    assert {"Turkey", "turkey"} <= {*taxonomy}
+    assert taxonomy.parents("Ankara") == ("Turkey",)
+
+
+@pytest.mark.parametrize("slip", ["PETS > Cats", "pets > dogs"])
+def test_one_path_in_another_letter_case_is_asked_about(write, slip):
+    with pytest.raises(FileError, match="differ only in letter case"):
+        ontosim.load(write("x.txt", f"Pets > Dogs > Leashes\nPets > Fish\n{slip}\n"))
+
+
+def test_many_small_groups_are_no_list_of_codes(write):
+    text = "dog,mammal\ncat,mammal\nhen,bird\noak,tree\nrose,flower\ncar,vehicle\n"
+    assert len(ontosim.load(write("x.csv", text)).roots) == 5
+
+
+@pytest.mark.parametrize(
+    "text", ["a,b\nb,c\nc,d\nd,e\nb,f\nf,g\n", "dog -> mammal\ncat -> mammal\n"]
+)
+def test_more_roots_than_leaves_are_refused(write, text):
+    with pytest.raises(FileError, match="are roots"):
+        ontosim.load(write("x.txt", text))
+
+
+def test_few_paths_among_many_tops(write):
+    assert ontosim.load(write("x.txt", "A\nB\nC\nD\nE\nA > x\n")).parents("x") == ("A",)
+
+
+@pytest.mark.parametrize(
+    "edges",
+    [
+        [{"parent": 1, "child": 2}],
+        [["Parent", "Child"], ["1", "2"]],
+        [(1, float("nan")), (2, 1.0)],
+        [("2", "is_a", "1")],
+        [[("2", "1")], {"2": "1"}],
+    ],
+)
+def test_edges_as_python_programs_hold_them(edges):
+    assert by_id(ontosim.load(edges)) == {"1": [], "2": ["1"]}
+
+
+def test_a_nested_mapping_is_refused():
+    with pytest.raises(OntosimError, match="which way is up"):
+        ontosim.load({"animal": {"dog": {"pug": {}}, "cat": {}}})
 
 
 def test_one_parent_in_another_letter_case_is_asked_about(write):

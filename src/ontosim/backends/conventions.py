@@ -67,7 +67,8 @@ def why_no_edge(qualifiers: Mapping[str, str]) -> str:
     least = qualifiers.get("cardinality", qualifiers.get("minCardinality"))
     if least is not None:
         return NOT_EXISTENTIAL if least == "0" else ""
-    only = qualifiers.get("all_only") == "true" and qualifiers.get("all_some") != "true"
+    flags = {name: qualifiers.get(name, "").lower() == "true" for name in ("all_only", "all_some")}
+    only = flags["all_only"] and not flags["all_some"]
     return NOT_EXISTENTIAL if only or "maxCardinality" in qualifiers else ""
 
 

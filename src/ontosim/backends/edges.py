@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
 from ontosim.arrays.strings import is_several
 from ontosim.backends.conventions import MATCHES, local_name, relation_name
-from ontosim.errors import OntosimError
+from ontosim.errors import FileError, OntosimError, some
 from ontosim.io.cells import heading
-from ontosim.taxonomy.records import Concept, ConceptMapping, Edge, Record
+from ontosim.io.progress import note
+from ontosim.io.rows import cell_text
+from ontosim.io.source import Source
+from ontosim.taxonomy.records import Concept, ConceptMapping, Edge, Record, Skipped
 
 Triple = tuple[str, str, str]
 """A child, its parent and their relation. Any may be empty."""
@@ -23,10 +27,15 @@ IS_A = ("is_a", "broader", "hypernym", "subClassOf", "rdfs:subClassOf", "P279", 
 # Predicates by their letters and digits, without a prefix.
 _UP = {heading(name): name for name in IS_A} | {"partof": "part_of", "p361": "part_of"}
 _UP |= dict.fromkeys("childof hasparent subtypeof kindof subcategoryof".split(), "is_a")
+_UP["instancehypernym"] = "hypernym"
 _DOWN = {"narrower": "broader", "hyponym": "hypernym"}
 _DOWN |= dict.fromkeys("superclassof hassubclass parentof haschild subsumes".split(), "is_a")
 _MAPPINGS = {name.lower() for name in (*MATCHES, "equivalentClass")}
 _LABELS = ("label", "preflabel")
+_SYNONYMS = ("altlabel", "hiddenlabel", "hasexactsynonym", "hasrelatedsynonym")
+_DEFINITIONS = ("definition", "comment", "description", "scopenote")
+_OF_SCHEMES = ("inscheme", "topconceptof")
+_DECLARED_AS = ("class", "concept", "namedindividual")
 
 
 def one_form(name: str) -> str:
@@ -59,6 +68,29 @@ def is_hierarchical(predicate: str) -> bool:
     return relation_of(predicate) in (*IS_A, "part_of")
 
 
+def is_known(predicate: str) -> bool:
+    """Whether a cell can only be a predicate."""
+    return bool(predicate) and (is_hierarchical(predicate) or _letters(predicate) in _MAPPINGS)
+
+
+def leads_down(predicate: str) -> bool:
+    return _letters(predicate) in _DOWN
+
+
+def _about_subject(subject: str, value: str, letters: str) -> list[Record]:
+    """The records of a triple whose object is no concept. For any other, none."""
+    text = re.sub(r"@[a-z]{2}(-[A-Za-z]+)?$", "", value) if "@" in value else value
+    if letters in _LABELS:
+        return [Concept(subject, text)]
+    if letters in _SYNONYMS:
+        return [Concept(subject, synonyms=[text], names=[text])]
+    if letters in _DEFINITIONS:
+        return [Concept(subject, definition=text)]
+    if letters in _OF_SCHEMES or (letters == "type" and _letters(value) in _DECLARED_AS):
+        return [Concept(subject), Skipped("declarations")]
+    return []
+
+
 def edge_records(triples: Iterable[Triple], parent_first: bool) -> Iterator[Record]:
     """The edges, and a concept for each of their ends."""
     seen = {""}
@@ -67,8 +99,8 @@ def edge_records(triples: Iterable[Triple], parent_first: bool) -> Iterator[Reco
         if first and second and letters in _MAPPINGS:
             yield ConceptMapping(first, predicate.strip("<>"), second)
             continue
-        if first and letters in _LABELS:
-            yield Concept(first, second)
+        if first and letters and (records := _about_subject(first, second, letters)):
+            yield from records
             continue
         for id in (first, second):
             if id not in seen:
@@ -83,9 +115,14 @@ def python_triples(value: Iterable[object]) -> Iterator[Triple]:
     """From pairs, triples, or a mapping of each child to its parents."""
 
     def text(cell: object) -> str:
-        return "" if cell is None or cell != cell else str(cell)
+        return cell_text(cell) if cell is None or isinstance(cell, float) else str(cell)
 
     if isinstance(value, Mapping):
+        if any(isinstance(parents, Mapping) for parents in value.values()):
+            raise OntosimError(
+                "A nested mapping does not say which way is up. Map each child to a list of its "
+                "parents, or each parent to a list of its children with parent_first=True."
+            )
         value = [
             (child, parent)
             for child, parents in value.items()
@@ -93,11 +130,46 @@ def python_triples(value: Iterable[object]) -> Iterator[Triple]:
         ]
     for edge in value:
         cells = [text(cell) for cell in edge] if is_several(edge) else []
-        if len(cells) not in (2, 3):
+        if len(cells) not in (2, 3) or isinstance(edge, Mapping):
             raise OntosimError(
                 f"{edge!r} is no edge. Give (child, parent) or (child, parent, relation)."
             )
-        yield cells[0], cells[1], "".join(cells[2:])
+        child, parent, relation = (*cells, "")[:3]
+        is_sentence = relation and is_known(parent) and not is_known(relation)
+        yield (child, relation, parent) if is_sentence else (child, parent, relation)
+
+
+def refuse_slip(source: Source, parent: str, only_child: str, twins: list[str]) -> None:
+    """Ask about a parent that is named once, and has twins in another letter case.
+
+    ``Ankara,Turkey`` beside ``turkey`` is meant as it stands. ``bun,Cake`` beside ``cake`` may not
+    be, since the child is written as the twin is.
+    """
+
+    def style(name: str) -> tuple[bool, bool]:
+        return name.islower(), name.isupper()
+
+    if any(style(twin) == style(only_child) for twin in twins if twin != parent):
+        raise twins_error(source, twins, f"give {parent!r} a row of its own")
+
+
+def twins_error(source: Source, twins: list[str], way_out: str) -> FileError:
+    return FileError(
+        f"{source.name}: {' and '.join(map(repr, twins))} differ only in letter case. "
+        f"If they are one concept, spell them alike. If not, {way_out}."
+    )
+
+
+def noted_twins(source: Source, ids: Iterable[str]) -> list[list[str]]:
+    """The groups of ids that differ only in letter case. The user is told of them."""
+    spellings = defaultdict(list)
+    for id in ids:
+        spellings[id.casefold()].append(id)
+    twins = sorted(sorted(own) for own in spellings.values() if len(own) > 1)
+    if twins:
+        listed = some(" and ".join(own) for own in twins)
+        note("%s: these differ only in letter case: %s", source.short_name, listed)
+    return twins
 
 
 def networkx_records(graph: Any, parent_first: bool) -> Iterator[Record]:

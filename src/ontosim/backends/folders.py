@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, cast
 
 from ontosim.errors import FileError, OntosimError
 from ontosim.io.source import Source, check_unpacked
@@ -24,8 +24,7 @@ def holds(source: Source, name: re.Pattern[str]) -> bool:
     if is_archive(source):
         with _damage(source):
             return any(name.fullmatch(member) for member, _ in _members(source))
-    is_folder = source.path is not None and not source.is_file
-    return is_folder and bool(files_under(source.path, name))
+    return source.path is not None and not source.is_file and bool(files_under(source.path, name))
 
 
 def files_under(folder: Path, name: re.Pattern[str], depth: int = _DEPTH) -> list[Source]:
@@ -66,6 +65,7 @@ def _members(archive: Source) -> Iterator[tuple[str, Callable[[], IO[bytes]]]]:
     import zipfile
 
     total = 0
+    listed: Iterator[tuple[str, int, Callable[[], IO[bytes] | None]]]
     with archive.raw() as raw:
         if archive.head.startswith("PK"):
             zipped = zipfile.ZipFile(raw)
@@ -76,7 +76,7 @@ def _members(archive: Source) -> Iterator[tuple[str, Callable[[], IO[bytes]]]]:
         for path, size, open_member in listed:
             total += size
             check_unpacked(archive.name, total, archive.size, streamed=True)
-            yield PurePosixPath(path).name, open_member
+            yield PurePosixPath(path).name, cast("Callable[[], IO[bytes]]", open_member)
 
 
 @contextmanager

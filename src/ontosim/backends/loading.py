@@ -66,8 +66,13 @@ def _listed(source: object) -> list[object]:
     """A list holds several sources, unless its items are the rows of one."""
     if not isinstance(source, list | tuple):
         return [source]
-    has_rows = any(isinstance(item, list | tuple | np.ndarray) for item in source)
+    has_rows = any(_is_row(item) for item in source)
     return [source] if has_rows or all(type(item) is dict for item in source) else list(source)
+
+
+def _is_row(item: object) -> bool:
+    rows = list | tuple | np.ndarray
+    return isinstance(item, rows) and not (len(item) and isinstance(item[0], rows))
 
 
 def _load_embedded(

@@ -9,7 +9,6 @@ from itertools import takewhile
 
 from ontosim.backends.conventions import is_instance
 from ontosim.errors import FileError
-from ontosim.io.cells import heading
 from ontosim.io.source import Source
 from ontosim.io.tables import Role, find_table, read_table
 from ontosim.taxonomy.base import Taxonomy
@@ -22,7 +21,8 @@ _ROLES = [
     Role("predicate_modifier", ["predicate_modifier"], optional=True),
     Role("confidence", ["confidence"], optional=True),
 ]
-_SSSOM_ONLY = ("mapping_justification", "match_type", "predicate_modifier")
+_SSSOM_ONLY = Role("sign", ["mapping*", "match type", "predicate modifier", "*ject source"])
+_METADATA = re.compile(r"(?m)^\"?#\s*(curie_map|mapping_set_id):")
 _MAPPING_PREDICATE = re.compile(r"(exact|close|broad|narrow|related)_?match|equivalent_?class")
 
 
@@ -36,18 +36,20 @@ class SssomTaxonomy(Taxonomy):
     def accepts(cls, source: Source) -> bool:
         """SSSOM's three headings also serve tables of plain edges, so one more sign is needed."""
         is_grid = source.suffix == ".xlsx" or is_instance(source, "pandas", "DataFrame")
-        named = re.search(r"(?im)^[^#<{\n]*predicate.id\b|\A#\s*curie_map:", source.head)
-        if not (is_grid or named or ".sssom.tsv" in source.short_name):
+        is_declared = ".sssom" in source.short_name or bool(_METADATA.search(source.head))
+        if not (is_grid or is_declared or re.search(r"(?im)^[^#<{\n]*predicate.id\b", source.head)):
             return False
         try:
             table = find_table(source, _ROLES)
         except FileError:
             return False
-        if any(table.found_by[name] != "heading" for name in _ENDS):
+        if any(table.found_by.get(name) != "heading" for name in _ENDS):
             return False
-        predicates = [relation_key(row.cell(table.places["predicate_id"])) for row in table.sample]
-        has_own_column = {*map(heading, _SSSOM_ONLY)} & {*map(heading, table.header)}
-        return bool(has_own_column) or any(map(_MAPPING_PREDICATE.fullmatch, predicates))
+        rows = [[row.cell(table.places[name]) for name in _ENDS] for row in table.sample]
+        has_match = any(_MAPPING_PREDICATE.fullmatch(relation_key(row[1])) for row in rows)
+        subjects, objects = ({_prefix(row[end]) for row in rows} for end in (0, 2))
+        is_across = "" not in subjects | objects and subjects.isdisjoint(objects)
+        return is_declared or has_match or is_across or bool(_SSSOM_ONLY.named_in(table.header))
 
     @classmethod
     def read(cls, source: Source) -> Iterator[Record]:
@@ -65,6 +67,10 @@ class SssomTaxonomy(Taxonomy):
                 yield Skipped("mappings to no concept")
             else:
                 yield mappings[row]
+
+
+def _prefix(id: str) -> str:
+    return id.rpartition(":")[0]
 
 
 def _curie_map(source: Source) -> dict[str, str]:

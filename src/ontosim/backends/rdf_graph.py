@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import product
 
 from rdflib import DCTERMS, OWL, RDFS, SKOS, BNode, Graph, Namespace, URIRef
 from rdflib.term import Node
@@ -22,6 +23,7 @@ from ontosim.taxonomy.records import (
 )
 
 _OBO = Namespace("http://purl.obolibrary.org/obo/")
+_SSSOM = Namespace("https://w3id.org/sssom/")
 _LABELS = (SKOS.prefLabel, XL.prefLabel, RDFS.label)
 _OTHER_LABELS = (SKOS.altLabel, SKOS.hiddenLabel, XL.altLabel, XL.hiddenLabel)
 _SYNONYMS = [IN_OWL[f"has{scope}Synonym"] for scope in ("Exact", "Narrow", "Broad", "Related")]
@@ -93,8 +95,8 @@ class GraphReader:
         declared = (skos or classes) if is_thesaurus else classes
         linked = (end for pair in (broader if is_thesaurus else below) for end in pair)
         concepts = declared or {end for end in linked if isinstance(end, URIRef)} - {OWL.Thing}
-        tops = rdf_skos.top_concepts(triples, broader) if is_thesaurus else set()
-        return concepts | tops, is_thesaurus
+        untyped = rdf_skos.untyped_concepts(triples, broader) if is_thesaurus else set()
+        return concepts | untyped, is_thesaurus
 
     def _obsolete(self, concepts: set[Node]) -> set[Node]:
         triples = self._triples
@@ -173,13 +175,19 @@ class GraphReader:
 
     def _mappings(self) -> Iterator[ConceptMapping]:
         triples = self._triples
-        predicates = {name: SKOS[name] for name in MATCHES} | {
-            "equivalentClass": OWL.equivalentClass
-        }
-        for name, predicate in predicates.items():
-            for pair in triples.pairs(predicate):
-                if not any(isinstance(end, BNode) for end in pair):
-                    yield ConceptMapping(triples.id(pair[0]), name, triples.id(pair[1]))
+        names: dict[Node, str] = {SKOS[name]: name for name in MATCHES}
+        names |= {OWL.equivalentClass: "equivalentClass", OWL.sameAs: "sameAs"}
+        stated = {(first, p, second) for p in names for first, second in triples.pairs(p)}
+        # SSSOM in RDF describes each mapping as an axiom, and may not state it besides.
+        for axiom, predicate in triples.pairs(OWL.annotatedProperty):
+            if predicate in names and not triples.values(axiom, _SSSOM.predicate_modifier):
+                ends = (
+                    triples.values(axiom, end) for end in (OWL.annotatedSource, OWL.annotatedTarget)
+                )
+                stated.update((first, predicate, second) for first, second in product(*ends))
+        for first, predicate, second in stated:
+            if not isinstance(first, BNode) and not isinstance(second, BNode):
+                yield ConceptMapping(triples.id(first), names[predicate], triples.id(second))
 
     def _relation(self, node: Node) -> str:
         short = next(iter(self._texts(node, IN_OWL.shorthand)), str(node))

@@ -32,7 +32,7 @@ def class_links(triples: Triples, classes: set[Node]) -> Iterator[ClassLink | Sk
     for child, above in triples.pairs(RDFS.subClassOf):
         if isinstance(child, BNode):
             yield Skipped(CONDITIONAL)
-        elif child in classes:
+        else:  # The link of a child that is no class is dropped later, and counted.
             is_intersection = isinstance(above, BNode) and triples.values(above, OWL.intersectionOf)
             yield from _links(triples, child, above, bool(is_intersection))
     for first, second in triples.pairs(OWL.equivalentClass):
@@ -48,7 +48,8 @@ def class_links(triples: Triples, classes: set[Node]) -> Iterator[ClassLink | Sk
 def _links(
     triples: Triples, child: Node, expression: Node, is_conjunct: bool
 ) -> Iterator[ClassLink | Skipped]:
-    waiting, seen = [expression], {OWL.Thing}
+    waiting = [expression]
+    seen: set[Node] = {OWL.Thing}
     while waiting:
         if (part := waiting.pop()) in seen:
             continue

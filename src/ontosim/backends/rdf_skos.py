@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 
-from rdflib import OWL, RDF, RDFS, SKOS, Namespace, URIRef
+from rdflib import OWL, RDFS, SKOS, Namespace, URIRef
 from rdflib.term import Node
 
 from ontosim.backends.conventions import MATCHES
-from ontosim.backends.rdf_triples import XL, Pair, Triples, reached
+from ontosim.backends.rdf_triples import Pair, Triples, reached
 
 _ISO = Namespace("http://purl.org/iso25964/skos-thes#")
 _GETTY = Namespace("http://vocab.getty.edu/ontology#")
@@ -62,16 +62,13 @@ def _nearest(transitive: set[Pair], direct: set[Pair]) -> set[Pair]:
     return {link for link in needed if not is_implied(*link)}
 
 
-def top_concepts(triples: Triples, broader: set[Pair]) -> set[Node]:
-    """The tops that a scheme names, and parents that have a label but no type."""
+def untyped_concepts(triples: Triples, broader: set[Pair]) -> set[Node]:
+    """The tops that a scheme names, and the ends of links that the file says anything about."""
     tops = {top for _, top in triples.pairs(SKOS.hasTopConcept)}
     tops |= {top for top, _ in triples.pairs(SKOS.topConceptOf)}
-    for _, parent in broader:
-        if triples.values(parent, SKOS.prefLabel, XL.prefLabel) and not triples.values(
-            parent, RDF.type
-        ):
-            tops.add(parent)
-    return {top for top in tops if isinstance(top, URIRef)}
+    described = {end for link in broader for end in link} & triples.subjects
+    others = triples.typed(SKOS.ConceptScheme) | collections(triples)
+    return {node for node in tops | (described - others) if isinstance(node, URIRef)}
 
 
 def member_links(triples: Triples) -> set[Pair]:

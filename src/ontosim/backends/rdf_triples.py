@@ -21,6 +21,7 @@ class Triples:
         self._table: dict[Node, dict[Node, list[Node]]] = defaultdict(lambda: defaultdict(list))
         for subject, predicate, value in graph.triples((None, None, None)):
             self._table[predicate][subject].append(value)
+        self.subjects = {subject for values in self._table.values() for subject in values}
         declared = (str(value).split() for value in self.anywhere("idspace"))
         self.idspaces = {words[0]: words[1] for words in declared if len(words) > 1}
         self.prefixes = {prefix: str(iri) for prefix, iri in graph.namespaces()} | self.idspaces

@@ -3,10 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from sys import intern
 
 from ontosim.backends.folders import files_under, holds, unpacked
 from ontosim.errors import FileError
+from ontosim.io.rows import read_rows
 from ontosim.io.source import Source
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.records import Concept, Edge, Header, Obsolete, Record, Skipped
@@ -19,7 +21,7 @@ _POSSIBLY_EQUIVALENT, _ALTERNATIVE = "900000000000523009", "900000000000530003"
 _PARTS = r"(?:Concept_|Description_|TextDefinition_|cRefset_Association(?:Reference)?)"
 _SNAPSHOT = re.compile(rf"x?(?:sct|der)2_(?:Relationship_|{_PARTS})\w*Snapshot.*")
 _RELATIONSHIPS = re.compile(r"x?sct2_Relationship_.*")
-_HEADER = re.compile(r"(?im)^\W?id\teffectiveTime\tactive\tmoduleId\t(\w+)")
+_HEADER = re.compile(r"(?im)^\W?id\W+effectiveTime\W+active\W+moduleId\W+(\w+)")
 # The fifth column tells what a file holds.
 _KINDS = {
     "sourceid": "relationships",
@@ -57,15 +59,26 @@ class SnomedTaxonomy(Taxonomy):
 
     @classmethod
     def read(cls, source: Source) -> Iterator[Record]:
-        if re.match(r"x?sct2_\w*Delta", source.short_name):
-            raise FileError(f"{source.name} holds only the changes of a release. Use the Snapshot.")
-        with unpacked(cls.files(source), _SNAPSHOT) as files:
+        return cls.read_together([source])
+
+    @classmethod
+    def read_together(cls, sources: list[Source]) -> Iterator[Record]:
+        """Descriptions and concepts that are named apart complete the relationships."""
+        with ExitStack() as copies:
+            files: dict[object, Source] = {}
+            for source in sources:
+                if re.match(r"x?sct2_\w*Delta", source.short_name):
+                    raise FileError(
+                        f"{source.name} holds only the changes of a release. Use the Snapshot."
+                    )
+                own = copies.enter_context(unpacked(cls.files(source), _SNAPSHOT))
+                if not _kind(source) and "relationships" not in map(_kind, own):
+                    raise FileError(f"{source.name} has no sct2_Relationship_Snapshot file of RF2.")
+                files |= {file.path or file: file for file in own}
             by_kind = defaultdict(list)
-            for file in files:
+            for file in files.values():
                 by_kind[_kind(file)].append(file)
-            if not by_kind["relationships"] and not _kind(source):
-                raise FileError(f"{source.name} has no sct2_Relationship_Snapshot file of RF2.")
-            dates = [re.search(r"_(\d{4})(\d\d)(\d\d)\.", file.short_name) for file in files]
+            dates = [re.search(r"_(\d{4})(\d\d)(\d\d)\.", f.short_name) for f in files.values()]
             release = max(("-".join(date.groups()) for date in dates if date), default="")
             yield Header(release, dict.fromkeys(("SNOMED", "SNOMEDCT", "SNOMEDCT_US", "SCTID"), ""))
             yield from _release(by_kind)
@@ -77,7 +90,8 @@ class SnomedTaxonomy(Taxonomy):
 
 
 def _kind(file: Source) -> str:
-    header = _HEADER.search(file.head[:2000])
+    headings = "\t".join(map(str, getattr(file.value, "columns", ())))
+    header = _HEADER.search(headings or file.head[:2000])
     return _KINDS.get(header[1].lower(), "") if header else ""
 
 
@@ -133,6 +147,7 @@ def _descriptions(files: list[Source]) -> dict[str, Concept]:
             synonyms=[name for name in names if name != label],
             definition=next((text for _, kind, text in own if kind == _DEFINITION), ""),
             category=tag,
+            names=[full_name] if tag else [],
         )
     return concepts
 
@@ -150,11 +165,15 @@ def _rows(files: list[Source], width: int) -> Iterator[list[str]]:
 
 
 def _all_rows(file: Source, width: int) -> Iterator[list[str]]:
-    """RF2 has no quoting: a quotation mark in a term is text."""
+    """RF2 has no quoting: a quotation mark in a term is text. A CSV or a DataFrame may have."""
     file.check_size()
-    for number, line in enumerate(file.lines(), 1):
-        cells = line.rstrip().split("\t")
+    rows: Iterable[tuple[int, list[str]]]
+    if "\t" in file.head[:2000]:
+        rows = enumerate((line.rstrip().split("\t") for line in file.lines()), 1)
+    else:
+        rows = read_rows(file)
+    for number, cells in rows:
         if len(cells) >= width and cells[2] in ("0", "1"):
             yield cells
-        elif line.strip() and not line.startswith("#") and not _HEADER.match(line):
+        elif any(cells) and cells[0][:1] != "#" and not _HEADER.match("\t".join(cells)):
             raise file.error(number, f"expected an RF2 row of {width} cells. Is the file cut off?")

@@ -1,7 +1,7 @@
 """Hierarchies in tables: which shape a table has, and the backend for them all."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from ontosim.backends import table_edges, table_paths
@@ -57,7 +57,7 @@ class EdgeTaxonomy(Taxonomy):
             parent_first: True reverses the edges. False confirms them as they stand.
             columns: The heading or number of some columns, such as ``{"child": 2, "parent": 1}``.
         """
-        if source.path is not None or _is_frame(source) or columns:
+        if source.path is not None or _is_frame(source) or _has_headings(source) or columns:
             yield from _table(source, columns or {}, parent_first)
         elif is_instance(source, "networkx", "Graph"):
             yield from networkx_records(source.value, bool(parent_first))
@@ -67,6 +67,14 @@ class EdgeTaxonomy(Taxonomy):
 
 def _is_frame(source: Source) -> bool:
     return hasattr(type(source.value), "columns")
+
+
+def _has_headings(source: Source) -> bool:
+    """Whether a list holds records, or starts with a header, as those of the csv module do."""
+    first = source.value[0] if isinstance(source.value, list | tuple) and source.value else ()
+    if isinstance(first, list | tuple):
+        return {"child", "parent"} <= {str(cell).lower() for cell in first}
+    return isinstance(first, Mapping)
 
 
 def _table(source: Source, columns: Columns, parent_first: bool | None) -> Iterator[Record]:
@@ -87,13 +95,14 @@ def _shape(look: Table) -> str:
     """The role that marks the table's shape."""
     if look.separator == " " and table_paths.has_paths(look):
         return "path"  # The words of a comment above them may have passed for headings.
+    levels = [level.names for level in table_paths.headed_levels(look)]
     if "parent" in look:
-        return "parent"
+        return "level" if len(levels) > 2 and look.places["parent"] in levels else "parent"
     if "tree_number" in look or _tree_columns(look):
         return "tree_number"
     if table_paths.has_paths(look):
         return "path"
-    return "level" if table_paths.headed_levels(look) else "parent"
+    return "level" if levels else "parent"
 
 
 def _tree_columns(look: Table) -> dict[str, int]:
@@ -106,7 +115,7 @@ def _tree_columns(look: Table) -> dict[str, int]:
             at for at in range(width) if all(re.fullmatch(pattern, row.cell(at)) for row in rows)
         ]
 
-    trees, ids = places(TREE_NUMBER.pattern), places(r"D\d{6,9}")
+    trees, ids = places(rf"(?:{TREE_NUMBER.pattern}[|;, ]*)+"), places(r"D\d{6,9}")
     if len(trees) != 1 or not any("." in row.cell(trees[0]) for row in look.sample):
         return {}
     labels = [place for place in places(".+") if place not in trees + ids]

@@ -4,10 +4,20 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from ontosim.backends.edges import Triple, edge_records, is_hierarchical, one_form, whole_numbers
-from ontosim.errors import FileError, some
+from ontosim.backends.edges import (
+    Triple,
+    edge_records,
+    is_hierarchical,
+    is_known,
+    leads_down,
+    noted_twins,
+    one_form,
+    refuse_slip,
+    relation_of,
+    whole_numbers,
+)
+from ontosim.errors import some
 from ontosim.io.cells import heading, is_missing, looks_like_id
-from ontosim.io.progress import note
 from ontosim.io.tables import Columns, Role, Table, read_table
 from ontosim.taxonomy.records import Concept, Obsolete, Record
 
@@ -16,12 +26,14 @@ _UNDIRECTED = ("source", "target", "from", "to", "head", "tail", "node1", "node2
 _CHILD = """child, child id, child code, child term, subclass, subject, subject id, narrower,
     hyponym, descendant, source, from, head, node1, id, term id, concept id, concept uri, class id,
     category id, node id, tax id, taxon id, unique id, code, uri, iri, term, concept, node,
-    category, item, child name, name"""
+    category, item, child name, name, child*, narrower*, nt, subtype, descendant*id, class,
+    subcategory"""
 _PARENT = """parent id, parent ids, parent, parents, parent*id, parent code, parent uri,
     parent term, superclass, subclass of, object, object id, broader, broader id, broader uri,
-    hypernym, ancestor, target, to, tail, node2, is a, pid, parent category, parent name, parent*"""
+    hypernym, ancestor, target, to, tail, node2, is a, pid, parent category, parent name, parent*,
+    broader*, bt, supertype, ancestor*id"""
 _LABEL = """label, preferred label, pref label, name, child label, child name, term name,
-    concept name, category name, item label, title"""
+    concept name, category name, item label, scientific name, title"""
 
 ROLES = [
     Role("child", re.split(r",\s+", _CHILD)),
@@ -35,7 +47,11 @@ ROLES = [
     Role("obsolete", ["is obsolete", "deprecated"], optional=True),
 ]
 _NO_HIERARCHY = "A list of codes and labels has no hierarchy: add a column with each one's parent."
-_THING = "http://www.w3.org/2002/07/owl#Thing"
+_NO_PARENT = ("http://www.w3.org/2002/07/owl#Thing", "\\N", "-1")
+_GROUPS = ("category", "class", "group")
+"""Beside one other column, these name the parent."""
+_PARENT_WORD = re.compile(r"(?i:parents?|parentid|broader|superclass)(?![a-z])")
+_PREDICATE_HEADINGS = ("p", "pred", "property", "rel", "relation", "predicate", "relationship")
 _OBO_ID = re.compile(r"([A-Za-z]+)[:_](\d{7})")
 
 
@@ -47,7 +63,7 @@ def from_edges(look: Table, columns: Columns, parent_first: bool | None) -> Iter
     if not any(parents):
         raise table.error(0, "expected a child and its parent, separated by a comma or a tab.")
     spelling = _one_spelling([*children, *(id for own in parents for id in own)])
-    predicates = [_predicate(cell) for cell in table.cells("relation", optional=True)]
+    predicates = _predicates(table)
     triples = [
         (spelling.get(child, child), spelling.get(parent, parent), predicate)
         for child, own, predicate in zip(children, parents, predicates, strict=True)
@@ -55,7 +71,7 @@ def from_edges(look: Table, columns: Columns, parent_first: bool | None) -> Iter
     ]
     if not table.header and "columns" not in table.found_by.values():
         _refuse_unknown_header(table, triples)
-    if parent_first is None and not _states_direction(table):
+    if parent_first is None and not _states_direction(table, columns):
         _check_shape(table, triples)
     _check_letter_case(table, [triple for triple in triples if is_hierarchical(triple[2])])
     yield from _described(table, [spelling.get(id, id) for id in children])
@@ -70,16 +86,21 @@ def from_edges(look: Table, columns: Columns, parent_first: bool | None) -> Iter
 
 def _read(look: Table, columns: Columns) -> Table:
     found: Columns = {}
-    if "relation" not in look and "parent" not in columns:
-        found = _triple_columns(look)
-    if not found and "parent" not in look:
+    if "relation" not in look and "relation" not in columns:
+        found = _triple_columns(look, columns)
+    if not found and "parent" not in look and look.sample:
         if named := _parent_heading(look):
             found = {"parent": named}
         elif "child" not in columns:
             _require_two_columns(look)
     # Values have no tabs in them, so a further cell after one is a remark.
     is_tabbed = look.separator == "\t"
-    return read_table(look.source, ROLES, columns={**found, **columns}, ragged=is_tabbed)
+    first_row = look.sample[0].cells if "relation" in found and not look.header else []
+    is_headed = len(first_row) == 3 and heading(first_row[1]) in _PREDICATE_HEADINGS
+    chosen = {**found, **columns}
+    return read_table(
+        look.source, ROLES, columns=chosen, header=is_headed or None, ragged=is_tabbed
+    )
 
 
 def _require_two_columns(look: Table) -> None:
@@ -108,11 +129,17 @@ def _first_two(look: Table) -> dict[str, int]:
 def _parent_heading(look: Table) -> str:
     """The parent's heading in a header that has no other known one, or is the second of two."""
     uses = Counter(cell for row in look.sample for cell in row.cells)
+    first = look.header or look.sample[0].cells
+    groups = [
+        cell for cell in first if heading(cell) in _GROUPS and uses[cell] <= (not look.header)
+    ]
+    if len(first) == 2 and len(groups) == 1 and not any(map(_PARENT_WORD.match, first)):
+        return groups[0]
     for at, row in enumerate(look.sample[:3]):
         is_first = at == 0 and not look.header
         is_header = len(row.cells) > 1 and (is_first or ROLES[0].named_in(row.cells))
         for cell in row.cells if is_header else ():
-            if heading(cell) in ("parent", "parents", "parentid", "broader") and uses[cell] == 1:
+            if _PARENT_WORD.match(cell) and uses[cell] == 1:
                 return cell
     return ""
 
@@ -122,31 +149,46 @@ def _id(cell: str) -> str:
     return cell[1:-1] if cell[0:1] == "<" and re.fullmatch(r"<[^\s<>]+>", cell) else one_form(cell)
 
 
-def _predicate(cell: str) -> str:
-    """Letter case does not tell relations apart."""
-    return cell if is_hierarchical(cell) or "/" in cell else cell.lower()
+def _predicates(table: Table) -> list[str]:
+    """Each row's predicate. Letter case does not tell relations apart."""
+    cells = table.cells("relation", optional=True)
+    cells = [cell if is_hierarchical(cell) or "/" in cell else cell.lower() for cell in cells]
+    # Under the heading parent, the r of "r,narrower,a" is the parent already.
+    is_headed = table.header and _PARENT_WORD.match(table.names[table.places["parent"]])
+    if is_headed and all(map(leads_down, filter(is_hierarchical, set(cells)))):
+        return [relation_of(cell) if leads_down(cell) else cell for cell in cells]
+    return cells
 
 
-def _triple_columns(look: Table) -> dict[str, int]:
-    """Of three columns, the middle or the last one may be known by its predicates."""
-    if max((len(row.cells) for row in look.sample), default=0) != 3:
+def _triple_columns(look: Table, columns: Columns) -> dict[str, int]:
+    """A column may be known by its predicates. Of three, the others are then subject and object."""
+    width = max((len(row.cells) for row in look.sample), default=0)
+    ends = [look.places[role] for role in ("child", "parent") if role in look]
+    if width < 3 or (len(ends) < 2 and (width > 3 or "parent" in columns)):
         return {}
-    subjects = {row.cell(0) for row in look.sample}
-    for place in (1, 2):
+    for place in sorted({*range(width)} - {*ends}, key=lambda place: place == 0):
+        others = ends if len(ends) == 2 else [at for at in range(3) if at != place]
         cells = {row.cell(place) for row in look.sample} - {""}
-        if any(map(is_hierarchical, cells)) and cells.isdisjoint(subjects):
-            return {"child": 1, "relation": place + 1, "parent": 4 - place}
+        is_apart = cells.isdisjoint(row.cell(others[0]) for row in look.sample)
+        # The labels of an ontology may include "part of", but predicates repeat or are all known.
+        is_few = 2 * len(cells) <= len(look.sample) or len(cells) < 10
+        if any(map(is_known, cells)) and is_apart and is_few:
+            return {"child": others[0] + 1, "relation": place + 1, "parent": others[1] + 1}
     return {}
 
 
 def _parents(table: Table, children: list[str]) -> list[list[str]]:
     """Each row's parents. A cell may list several, with ``|`` between them."""
     declared = set(children)
+    # Where every concept has a row with its name, a parent 0 that has none marks a root.
+    no_parent = {*_NO_PARENT, "0" if "label" in table else ""}
     parents = []
     cells = [_id(cell) for cell in table.cells("parent", optional=True)]
     for cell in cells if declared.intersection(cells) else whole_numbers(cells):
         ids = [cell] if cell in declared else [id.strip() for id in cell.split("|")]
-        parents.append([id for id in ids if id in declared or not (is_missing(id) or id == _THING)])
+        parents.append(
+            [id for id in ids if id in declared or not (is_missing(id) or id in no_parent)]
+        )
     wanted = {id for own in parents for id in own}
     if "relation" in table or 2 * len(wanted & declared) > len(wanted):
         return parents
@@ -215,45 +257,41 @@ def _described(table: Table, children: list[str]) -> Iterator[Record]:
             yield Concept(id, label, namespace, [n.strip() for n in listed.split("|")], definition)
 
 
-def _states_direction(table: Table) -> bool:
-    if "relation" in table or "columns" in (table.found_by["child"], table.found_by["parent"]):
+def _states_direction(table: Table, columns: Columns) -> bool:
+    if "relation" in table or "child" in columns or "parent" in columns:
         return True
-    headings = [
-        heading(table.header[table.places[role]])
-        for role in ("child", "parent")
-        if table.found_by[role] == "heading"
-    ]
-    if table.found_by["parent"] == "heading":
-        return headings[-1] not in _UNDIRECTED
-    return any(name.startswith(("child", "subclass", "narrower", "hyponym")) for name in headings)
+    child, parent = (heading(table.names[table.places[role]]) for role in ("child", "parent"))
+    if table.found_by["parent"] != "content":
+        return parent not in (*_UNDIRECTED, *_GROUPS)
+    return child.startswith(("child", "subclass", "narrower", "hyponym"))
 
 
 def _check_shape(table: Table, triples: list[Triple]) -> None:
     """A hierarchy has few roots and many leaves."""
     children = {child for child, parent, _ in triples if parent and parent != child}
     parents = {parent for child, parent, _ in triples if parent and parent != child}
-    roots, leaves, everyone = parents - children, children - parents, children | parents
-    is_flat = len(roots) == len(parents) and len(roots) > 0.75 * len(children)
-    if len(roots) < 2 or not (
-        2 * len(roots) >= len(everyone) or len(roots) > 2 * len(leaves) or is_flat
-    ):
-        return
+    roots, leaves = parents - children, children - parents
     first, second = table.places["child"], table.places["parent"]
     problem = (
-        f"read as child and parent, {len(roots):,} of its {len(everyone):,} concepts are roots."
+        f"read as child and parent, {len(roots):,} of its {len(children | parents):,} concepts "
+        "are roots."
     )
-    if is_flat and len(roots) <= len(children):
+    if len(roots) > len(leaves):
+        raise table.ask(
+            f"{problem} It is probably upside down: start it with the header parent,child, or "
+            "give parent_first=True.",
+            child=second,
+            parent=first,
+        )
+    # Some labels, such as "Other", belong to several codes.
+    are_codes = all(re.search(r"\d", child) or child.isupper() for child in children)
+    has_own_parent = len(roots) > len(children) / 2 if are_codes else len(roots) == len(children)
+    if roots == parents and len(roots) > 1 and has_own_parent:
         raise table.ask(
             f"{problem} {_NO_HIERARCHY} If these are edges after all, confirm the columns.",
             child=first,
             parent=second,
         )
-    raise table.ask(
-        f"{problem} It is probably upside down: start it with the header parent,child, or give "
-        "parent_first=True.",
-        child=second,
-        parent=first,
-    )
 
 
 def _refuse_unknown_header(table: Table, triples: list[Triple]) -> None:
@@ -270,25 +308,12 @@ def _refuse_unknown_header(table: Table, triples: list[Triple]) -> None:
 
 
 def _check_letter_case(table: Table, triples: list[Triple]) -> None:
-    """``Turkey`` and ``turkey`` are two concepts. But one that is named just once may be a slip."""
-    children = {child for child, _, _ in triples}
-    parents = Counter(parent for _, parent, _ in triples)
-    spellings = defaultdict(list)
-    for id in children | parents.keys():
-        spellings[id.casefold()].append(id)
-    twins = sorted(sorted(ids) for ids in spellings.values() if len(ids) > 1)
-    for ids in twins:
-        for id in ids:
-            if id not in children and parents[id] == 1:
-                raise FileError(
-                    f"{table.source.name}: {' and '.join(map(repr, ids))} differ only in letter "
-                    f"case. If they are one concept, spell them alike. If not, give {id!r} a row "
-                    "of its own, with an empty parent."
-                )
-    if twins:
-        listed = some(" and ".join(ids) for ids in twins)
-        note(
-            "%s: these differ only in letter case, and stay apart: %s",
-            table.source.short_name,
-            listed,
-        )
+    """``Turkey`` and ``turkey`` are two concepts, unless one seems to be a slip."""
+    declared = {child for child, _, _ in triples}
+    children = defaultdict(list)
+    for child, parent, _ in triples:
+        children[parent].append(child)
+    for twins in noted_twins(table.source, declared | children.keys()):
+        for id in twins:
+            if id not in declared and len(children[id]) == 1:
+                refuse_slip(table.source, id, children[id][0], twins)

@@ -1,13 +1,12 @@
 """Hierarchies in which each row has a whole route from the top: as ``A > B > C``, or in columns."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import dropwhile, islice, pairwise, repeat
 from typing import NamedTuple
 
-from ontosim.backends.edges import one_form, whole_numbers
+from ontosim.backends.edges import noted_twins, one_form, refuse_slip, twins_error, whole_numbers
 from ontosim.errors import FileError
 from ontosim.io import limits
 from ontosim.io.cells import heading, is_missing
@@ -18,11 +17,15 @@ from ontosim.taxonomy.records import Concept, Edge, Record
 
 _NUMBERED = r"(?:[a-z]*(?:level|lvl|tier|cat|category|rank|hierarchy)|l|lv)(\d\d?)"
 _ENDING = r"(name|label|title|code|id|)"
-_RANKS = "domain superkingdom kingdom phylum class order family subfamily tribe genus species"
+_RANKS = """domain realm superkingdom kingdom subkingdom phylum subphylum superclass class subclass
+    infraclass superorder order suborder infraorder superfamily family subfamily tribe subtribe
+    genus subgenus species subspecies"""
 # Headings that name levels, each list from the top down.
 _LADDERS = [
     _RANKS.split(),
-    "department maincategory category subcategory subsubcategory subsubsubcategory".split(),
+    """department supercategory topcategory maincategory parentcategory category childcategory
+    subcategory subsubcategory subsubsubcategory""".split(),
+    "greatgrandparent grandparent parent child grandchild".split(),
     "sector industrygroup industry subindustry".split(),
     "section division group class subclass".split(),
     "segment family class commodity brick".split(),
@@ -35,12 +38,16 @@ _LEVEL_HEADING = re.compile(f"(?P<level>{_LEVELS}){_ENDING}")
 PATH = Role("path", ["full path", "category path", "breadcrumb*", "lineage", "taxonomy", "taxon"])
 LEVEL = Role("level", [_LEVEL_HEADING], several=True)
 _ID = Role("id", ["code", "category id", "unique id", "concept id", "tax id"], optional=True)
+_LABEL = Role(
+    "label", ["name", "leaf", "item", "item name", "product", "product name"], optional=True
+)
 _DEFINITION = Role("definition", ["description"], optional=True)
 
 # Before a number, as in ">50 kg", an arrow is part of a name.
 _ARROW = re.compile(r"-?>++(?![\d=])|[\u203a\u00bb\u2192]")
 _MARKS = [_ARROW, *(re.compile(re.escape(mark)) for mark in (">", "::", "|", ";", "\\", "/"))]
 _WITH_ID = re.compile(r"(\S+?)(?:\s++[-\u2013\u2014]|\s*+:)\s++(.+)")
+_NUMBERED_LINE = re.compile(r"(\d++)[.)]?\s++(.+)")
 
 Path = tuple[str, ...]
 
@@ -52,14 +59,7 @@ class Route(NamedTuple):
     id: str
     path: Path
     definition: str = ""
-
-
-@dataclass
-class _Place:
-    spellings: Counter[str] = field(default_factory=Counter)
-    id: str = ""
-    path: str = ""
-    definition: str = ""
+    label: str = ""
 
 
 class Level(NamedTuple):
@@ -79,8 +79,12 @@ def headed_levels(look: Table) -> list[Level]:
             columns[level].setdefault(ending, place)
             if number:
                 numbers[level] = int(number)
-    ladders = [[name for name in names if name in columns] for names in _LADDERS]
-    ladder = sorted(numbers, key=numbers.__getitem__) if len(numbers) > 1 else max(ladders, key=len)
+    ladder = max(([name for name in names if name in columns] for names in _LADDERS), key=len)
+    numbered = sorted(numbers, key=lambda name: (name.count("sub"), numbers[name]))
+    if numbered and (numbered[0].startswith("sub") or numbers[numbered[0]] == 2):
+        ladder += numbered  # Such as category, subcategory 1, subcategory 2.
+    elif len(numbered) > 1:
+        ladder = numbered
     is_data = any(cell in look.header for row in look.sample for cell in row.cells if cell)
     if len(ladder) < 2 or (is_data and len(look.header) == 2):  # An edge such as l1,l2.
         return []
@@ -88,8 +92,6 @@ def headed_levels(look: Table) -> list[Level]:
     for own in map(columns.__getitem__, ladder):
         places = [own[end] for end in ("name", "label", "title", "", "code", "id") if end in own]
         levels.append(Level(places[0], places[-1] if len(places) > 1 else None))
-    if len(levels) == 2 and not numbers:
-        _refuse_chains(look, levels[0].names, levels[1].names)
     return levels
 
 
@@ -108,8 +110,10 @@ def _refuse_chains(look: Table, upper: int, lower: int) -> None:
 
 def from_levels(look: Table, columns: Columns) -> Iterator[Record]:
     levels = [] if "level" in columns else headed_levels(look)
+    if len(levels) == 2 and not re.search(r"\d", look.header[levels[1].names]):
+        _refuse_chains(look, levels[0].names, levels[1].names)
     chosen: Columns = {"level": [level.names + 1 for level in levels], **columns}
-    table = read_table(look.source, [LEVEL, _ID, _DEFINITION], columns=chosen)
+    table = read_table(look.source, [LEVEL, _ID, _LABEL, _DEFINITION], columns=chosen)
     places = table.places_of("level")
     # A taxon may lack a rank. Elsewhere, people leave out what the row above has said already.
     headings = {heading(cell) for cell in table.header}
@@ -140,7 +144,8 @@ def has_paths(look: Table) -> bool:
             return True
     texts = [row.text for row in look.sample]
     with_arrow = sum(bool(_ARROW.search(text)) and "<" not in text for text in texts)
-    return 4 * with_arrow > len(texts)
+    is_list = 2 * sum(len(row.cells) == 1 for row in look.sample) > len(texts)
+    return 4 * with_arrow > len(texts) or (is_list and with_arrow > 0)
 
 
 def from_paths(look: Table, columns: Columns) -> Iterator[Record]:
@@ -154,7 +159,7 @@ def from_paths(look: Table, columns: Columns) -> Iterator[Record]:
         chosen["path"] = arrows.index(max(arrows)) + 1
         if width == 2 and not look.header:
             chosen.setdefault("id", 2 if chosen["path"] == 1 else 1)
-    roles = [PATH, _ID, _DEFINITION]
+    roles = [PATH, _ID, _LABEL, _DEFINITION]
     first = find_table(look.source, roles, columns=chosen)
     is_headed = any(_is_heading(row.cell(first.places["path"])) for row in first.sample[:1])
     table = read_table(look.source, roles, columns=chosen, header=is_headed or None)
@@ -186,6 +191,10 @@ def _from_lines(source: Source) -> Iterator[Record]:
     """A path on each line, perhaps after an id, as in ``5 - Pets > Cats``."""
     rows = [row for row in read_rows(source, "") if not re.match(r"#+(\s|$)", row.text)]
     found = [_WITH_ID.fullmatch(row.text) for row in rows]
+    numbered = [match for row in rows if (match := _NUMBERED_LINE.fullmatch(row.text))]
+    tops = {path[0] for path in _split([match[2] for match in numbered]) if path}
+    if not any(found) and len(tops) < len({match[1] for match in numbered}) == len(rows):
+        found = list(numbered)
     if 2 * len({match[1] for match in found if match}) <= len(rows):
         paths = _split([row.text for row in rows])
         _refuse_edges(source, paths)
@@ -206,6 +215,13 @@ def _refuse_edges(source: Source, paths: list[Path]) -> None:
     """``A > B`` and then ``B > C`` are no routes from the top, and do not say which way is up."""
     if all(len(path) == 2 for path in paths):
         both = {path[0] for path in paths} & {path[1] for path in paths if path[0] != path[1]}
+        if "->" in source.head and len({path[0] for path in paths}) > len(
+            {path[1] for path in paths}
+        ):
+            raise FileError(
+                f"{source.name}: read as paths from the top, most of its names are roots. If these "
+                "are edges, save them as a table of child and parent."
+            )
         if both:
             raise FileError(
                 f"{source.name}: {min(both)!r} both starts and ends a line. If these are edges, "
@@ -236,33 +252,57 @@ def _split(texts: list[str]) -> list[Path]:
 def _from_table(table: Table, paths: list[Path]) -> Iterator[Record]:
     ids = whole_numbers(table.cells("id", optional=True))
     definitions = table.cells("definition", optional=True)
+    labels = table.cells("label", optional=True)
+    lasts = ["".join(path[-1:]) for path in paths]
+    # A name that is not the path's last is that of a thing below it, unless the path is of ids.
+    repeating = sum(a.casefold() == b.casefold() for a, b in zip(labels, lasts, strict=True))
+    if lasts != ids:
+        if 2 * repeating < sum(map(bool, labels)):
+            paths = [
+                (*path, name) if name else path for path, name in zip(paths, labels, strict=True)
+            ]
+        labels = [""] * len(paths)
     # Where several ids share a path, the rows are things in the categories, such as products.
     is_shared = len(set(paths)) < len(set(zip(ids, paths, strict=True)))
     if is_shared and table.found_by["id"] != "columns":
         ids = definitions = [""] * len(paths)
     lines = (row.line for row in table.rows)
-    return _records(table.source, list(map(Route, lines, ids, paths, definitions)))
+    return _records(table.source, list(map(Route, lines, ids, paths, definitions, labels)))
 
 
 def _records(source: Source, routes: list[Route]) -> Iterator[Record]:
     """A concept with no id of its own goes by its whole path."""
-    places: dict[Path, _Place] = defaultdict(_Place)
-    for line, id, path, definition in routes:
-        if not 0 < len(path) <= limits.NESTING:
-            raise source.error(line, f"a path has from 1 to {limits.NESTING} names.")
-        # Letter case does not tell two children of one parent apart.
-        key: Path = ()
-        for name in map(one_form, path):
-            key += (name.casefold(),)
-            places[key].spellings[name] += 1
-        place = places[key]
-        if id and place.id not in ("", id):
-            raise source.error(line, f"{place.id} and {id} have the same path.")
-        place.id, place.definition = place.id or id, place.definition or definition
-    for key, place in places.items():  # Parents come first.
-        parent, label = places.get(key[:-1]), place.spellings.most_common(1)[0][0]
-        place.path = f"{parent.path} > {label}" if parent else label
-        names = [place.path] if place.id and parent else []
-        yield Concept(place.id or place.path, label, definition=place.definition, names=names)
-        if parent:
-            yield Edge(place.id or place.path, parent.id or parent.path)
+    own_rows: dict[Path, Route] = {}
+    for route in routes:
+        if not 0 < len(route.path) <= limits.NESTING:
+            raise source.error(route.line, f"a path has from 1 to {limits.NESTING} names.")
+        path = tuple(map(one_form, route.path))
+        first = own_rows.setdefault(path, route)
+        if route.id and first.id not in ("", route.id):
+            raise source.error(route.line, f"{first.id} and {route.id} have the same path.")
+        own_rows[path] = first if first.id or not route.id else route
+    ids = {path[:end]: "" for path in own_rows for end in range(1, len(path) + 1)}
+    _check_letter_case(source, list(ids), own_rows)
+    for path in ids:  # Parents come first.
+        row, text = own_rows.get(path, Route(0, "", path)), " > ".join(path)
+        ids[path] = row.id or text
+        names = [text] if row.id and len(path) > 1 else []
+        yield Concept(ids[path], row.label or path[-1], definition=row.definition, names=names)
+        if len(path) > 1:
+            yield Edge(ids[path], ids[path[:-1]])
+
+
+def _check_letter_case(source: Source, paths: list[Path], own_rows: dict[Path, Route]) -> None:
+    """``Turkey`` and ``turkey`` are two concepts, unless one seems to be a slip."""
+    by_text = {" > ".join(path): path for path in paths}
+    children = defaultdict(list)
+    for path in paths:
+        children[path[:-1]].append(path[-1])
+    for texts in noted_twins(source, by_text):
+        twins = [by_text[text] for text in texts]
+        parents = {path[:-1] for path in twins}
+        if len(parents) > 1 and not parents <= own_rows.keys():
+            raise twins_error(source, texts, "give each of their parents a row of its own")
+        for path in twins:
+            if path not in own_rows and len(children[path]) == 1:
+                refuse_slip(source, path[-1], children[path][0], [twin[-1] for twin in twins])

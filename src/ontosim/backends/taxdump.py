@@ -71,9 +71,9 @@ def _by_kind(source: Source, files: list[Source]) -> dict[str, Source]:
     for file in files:
         named = _FILES.fullmatch(file.short_name)
         kind = named[1] if named else _kind(file) or "nodes"
-        if (first := dumps.setdefault(kind, file)).name.split(".dmp")[0] != file.name.split(".dmp")[
-            0
-        ]:
+        first = dumps.setdefault(kind, file)
+        # A dump may lie beside its own packed copy.
+        if first.name.partition(".dmp")[0] != file.name.partition(".dmp")[0]:
             raise FileError(f"There is both {first.name} and {file.name}. Name one nodes.dmp.")
     if "nodes" not in dumps and source not in files:
         raise FileError(f"{source.name} has no nodes.dmp, which holds the hierarchy.")

@@ -105,7 +105,7 @@ def choose_relations(
             chosen.add(by_key[relation_key(relation)])
         elif relation.lower() == "all":
             chosen.update(_directed_relations(facts, defaults))
-        else:
+        elif relation not in defaults or {*defaults} & {*names}:  # Else the source just has none.
             raise unknown_name("relation", relation, names, f" in {source}")
     return sorted(chosen)
 
