@@ -30,8 +30,9 @@ WITH_HEADER = {
     "Pets,Cats,\n",
     "a parent level": f"Parent Category,Category,Subcategory\nPets,Dogs,{LEASH}\nPets,Cats,\n",
     "lesser ranks": f"order,suborder,family\nPets,Dogs,{LEASH}\nPets,Cats,\n",
-    "names below levels": f"level1,level2,name\nPets,Dogs,{LEASH}\nPets,,Cats\n",
-    "names below paths": f"id,name,category\n1,{LEASH},Pets > Dogs\n2,Cats,Pets\n",
+    "names below levels": f"level1,level2,name\nPets,Dogs,{LEASH}\nPets,,Cats\nPets,,Dogs\n",
+    "names below paths": f"id,name,category\n1,{LEASH},Pets > Dogs\n2,Cats,Pets\n3,Dogs,Pets\n",
+    "paths of slugs": f"name,path\nPets,p\nDogs,p/d\nCats,p/c\n{LEASH},p/d/l\n",
     "paths of ids": f"id,name,path\n1,Pets,1\n2,Dogs,1/2\n3,Cats,1/3\n4,{LEASH},1/2/4\n",
     "no parent": f"child,parent\nPets,NULL\nDogs,Pets\nCats,Pets\n{LEASH},Dogs\n",
     "one known heading": f"Thing,Parent\nDogs,Pets\nCats,Pets\n{LEASH},Dogs\n",
@@ -132,8 +133,9 @@ def test_the_ids_of_products_are_not_those_of_their_categories(write):
 
 def test_levels_with_unknown_headings_are_asked_for(write):
     path = write("x.csv", "Land,Ort,Teil\nA,B,C\nA,B,D\nA,E,F\n")
-    with pytest.raises(FileError, match='"level"'):
-        ontosim.load(path)
+    for columns in (None, {"level": [1, 2, 3]}):
+        with pytest.raises(FileError, match=r'"level": \["Land", "Ort", "Teil"\]'):
+            ontosim.load(path, columns=columns)
     assert len(ontosim.load(path, columns={"level": ["Land", "Ort", "Teil"]})) == 6
 
 
@@ -203,6 +205,18 @@ def test_more_roots_than_leaves_are_refused(write, text):
         ontosim.load(write("x.txt", text))
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "child care,parenting\nsleep,parenting\n",
+        "dog,class\ncat,dog\n",
+        "id,name,parent\n1,thing,\n2,part of,1\n3,other,1\n",
+    ],
+)
+def test_names_that_resemble_headings_or_predicates(write, text):
+    assert sum(map(len, by_id(ontosim.load(write("x.csv", text))).values())) == 2
+
+
 def test_few_paths_among_many_tops(write):
     assert ontosim.load(write("x.txt", "A\nB\nC\nD\nE\nA > x\n")).parents("x") == ("A",)
 
@@ -219,6 +233,12 @@ def test_few_paths_among_many_tops(write):
 )
 def test_edges_as_python_programs_hold_them(edges):
     assert by_id(ontosim.load(edges)) == {"1": [], "2": ["1"]}
+
+
+def test_ids_serve_as_words_where_there_are_no_labels():
+    pets = ontosim.load({"dog": "mammal", "cat": "mammal", 7: "cat"})
+    assert Similarity(pets).over(ontosim.texts(pets))("a dog", "the Dog") == 1
+    assert pets.resolve(7.0) == "7"
 
 
 def test_a_nested_mapping_is_refused():

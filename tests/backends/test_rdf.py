@@ -106,3 +106,20 @@ def test_a_skos_mapping_file_joins_two_thesauri(write):
     texts = (CONCEPTS, other, ":a skos:exactMatch :other_a . :c skos:broadMatch :other_b .")
     both = ontosim.load([write(f"{n}.ttl", PREFIXES + text) for n, text in enumerate(texts)])
     assert Similarity(both, "path_distance")("x:b", "x:c") == 3
+
+
+def test_linked_concepts_need_no_type_if_the_file_describes_them(turtle):
+    text = ":t skos:narrower :a . :d skos:broader :b, :s, :typo . :s a skos:ConceptScheme ."
+    taxonomy = turtle(f"{CONCEPTS} {text}")
+    assert set(taxonomy.ancestors("x:d")) == {"x:b", "x:a", "x:t"}
+    assert taxonomy.info()["dropped"] == {"edges to undeclared ids": 2}
+
+
+def test_collections_may_be_the_whole_hierarchy(turtle):
+    text = ":a a skos:Concept . :g skos:member :a ."
+    assert turtle(text, relations=["broader", "member"]).parents("x:a") == ("x:g",)
+
+
+def test_the_edge_of_an_undeclared_class_is_counted(turtle):
+    dropped = turtle(f"{CLASSES} :d rdfs:subClassOf :a .").info()["dropped"]
+    assert dropped == {"edges to undeclared ids": 1}

@@ -3,6 +3,7 @@
 import gzip
 import shutil
 
+import pandas
 import pytest
 
 import ontosim
@@ -156,6 +157,16 @@ def test_snomed(tmp_path, form):
     assert (snomed.label("SCTID:200"), snomed.category("400")) == ("Ailment (mild)", "disorder")
     assert snomed.synonyms("200 |Ailment|") == ("Ailment (mild) (disorder)", '"Odd ailment')
     assert (snomed.related("200", "part_of"), snomed.release) == (("300",), "2020-01-31")
+
+
+def test_rf2_files_that_are_named_apart_or_read_by_pandas(write):
+    relationships, _, _, descriptions, _ = RF2.values()
+    gone = "5\t20200131\t1\t7\t400\ten\t900000000000013009\tGone\t7\r\n"
+    links, names = write("links.txt", relationships), write("names.txt", descriptions + gone)
+    snomed = ontosim.load([links, names])
+    assert hierarchy(snomed) == {"100": [], "200": ["100"], "300": ["100"]}
+    assert snomed.resolve("Ailment (mild) (disorder)") == "200"
+    assert hierarchy(ontosim.load(pandas.read_csv(links, sep="\t"))) == hierarchy(snomed)
 
 
 def test_of_a_full_rf2_file_only_the_newest_rows_count(write):

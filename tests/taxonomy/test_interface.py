@@ -254,3 +254,18 @@ def test_a_name_means_the_newest_download(name, write, tmp_path, monkeypatch):
     downloads.remember(downloads.addresses(short)[0], write("new.obo", text))
     settings = ontosim.Similarity(ontosim.load(name)).matrix(["A:1"]).settings
     assert (settings["source"], settings["release"]) == ("new.obo", "2031-01-02")
+
+
+@pytest.mark.parametrize(
+    ("members", "message"),
+    [
+        ({"read": classmethod(lambda cls, source, depth=1: [])}, "must be keyword-only"),
+        ({"read": lambda self, source, *, depth=1: []}, "must be a class method"),
+        ({"read": classmethod(lambda cls, source, *, depth=1: None)}, "must yield records"),
+        ({"default_relations": "is_a"}, "not a string"),
+    ],
+)
+def test_mistakes_in_a_backend_are_named(members, message):
+    backend = type("Mine", (ontosim.Taxonomy,), {"format": "mine", **members})
+    with pytest.raises(ontosim.PluginError, match=message):
+        ontosim.load([("a", "b")], format=backend, depth=2)

@@ -184,3 +184,24 @@ def test_an_embedded_taxonomy_joins_a_file(both, write, go):
     assert joined.equivalents("A:2") == ("GO:0006915",)
     assert joined.ancestors("DNA repair") == go.ancestors("DNA repair")
     assert joined.synonyms("DNA repair") == go.synonyms("DNA repair")
+
+
+def test_a_table_of_other_predicates_adds_no_edges(both, write):
+    text = "subject_id\tpredicate_id\tobject_id\nA:2\trdfs:subClassOf\tB:2\n"
+    assert distance(ontosim.load([*both, write("map.tsv", text)]), "A:2", "B:2") == inf
+
+
+def test_mappings_without_a_header(both, write):
+    joined = ontosim.load([*both, write("map.tsv", "A:2\tskos:exactMatch\tB:2\n")])
+    assert distance(joined, "A:2", "B:2") == 0
+
+
+def test_mappings_as_axioms_in_rdf(both, write):
+    axiom = (
+        "[] owl:annotatedSource <A:{0}>; owl:annotatedTarget <B:{0}>; "
+        "owl:annotatedProperty <http://www.w3.org/2004/02/skos/core#exactMatch>; {1} .\n"
+    )
+    text = "@prefix owl: <http://www.w3.org/2002/07/owl#> .\n" + axiom.format(2, "a owl:Axiom")
+    text += axiom.format(4, '<https://w3id.org/sssom/predicate_modifier> "Not"')
+    joined = ontosim.load([*both, write("map.ttl", text)])
+    assert (joined.equivalents("A:2"), joined.equivalents("A:4")) == (("B:2",), ())

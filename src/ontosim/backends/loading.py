@@ -71,7 +71,7 @@ def _listed(source: object) -> list[object]:
 
 
 def _is_row(item: object) -> bool:
-    rows = list | tuple | np.ndarray
+    rows = (list, tuple, np.ndarray)
     return isinstance(item, rows) and not (len(item) and isinstance(item[0], rows))
 
 

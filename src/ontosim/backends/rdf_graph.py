@@ -73,6 +73,7 @@ class GraphReader:
         yield from self._edges(rdf_skos.member_links(triples), "member")
         yield Skipped("transitive links that others imply", implied)
         yield from sorted(self._mappings())
+        yield Skipped("negated mappings", len(triples.pairs(_SSSOM.predicate_modifier)))
 
     def _concepts(self, broader: set[Pair]) -> tuple[set[Node], bool]:
         """The concepts, and whether SKOS links them.

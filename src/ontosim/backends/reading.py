@@ -37,6 +37,7 @@ class Sources:
         for item in given:
             source, embedded = _source(item), data.embedded_name(item)
             backend = _backend(source, data.TAXONOMIES[embedded] if embedded else format)
+            _check_backend(backend, options)
             names.append(embedded or source.short_name)
             together = hasattr(backend, "read_together") and not embedded
             if together and backend in self.backends:
@@ -75,10 +76,11 @@ class Sources:
                 return records_of(data.read_facts(name))
         known = parameters_of(backend.read)
         own = {option: value for option, value in self._options.items() if option in known}
-        if read_together := getattr(backend, "read_together", None):
-            records: Iterable[Record] = read_together(group, **own)
-            return records
-        return backend.read(group[0], **own)
+        together = getattr(backend, "read_together", None)
+        records = together(group, **own) if together else backend.read(group[0], **own)
+        if not isinstance(records, Iterable):
+            raise PluginError(f"{backend.__name__}.read must yield records, not give {records!r}.")
+        return records
 
 
 def _source(given: object) -> Source:
@@ -119,6 +121,25 @@ def _backend(source: Source, format: str | type[Taxonomy] | None) -> type[Taxono
         f"{source.name} is in no known format. If it is one of {', '.join(sorted(known))}, "
         "name that as the format."
     )
+
+
+def _check_backend(backend: type[Taxonomy], options: dict[str, object]) -> None:
+    """Name the mistakes of a backend's author that would otherwise show as something else."""
+    name = backend.__name__
+    if not issubclass(backend, Taxonomy) or not hasattr(backend, "format"):
+        raise PluginError(f"{name} is no backend: a subclass of Taxonomy that sets format.")
+    if any(isinstance(own, str) for own in (backend.default_relations, backend.is_a_relations)):
+        raise PluginError(f"The relations of {name} must be a list of names, not a string.")
+    parameters = list(inspect.signature(backend.read).parameters.values())
+    if parameters and parameters[0].name == "self":
+        raise PluginError(f"{name}.read must be a class method. Put @classmethod above it.")
+    for extra in parameters[1:]:
+        is_needed = extra.name in options or extra.default is extra.empty
+        if extra.kind is extra.POSITIONAL_OR_KEYWORD and is_needed:
+            raise PluginError(
+                f"The parameter {extra.name} of the backend {backend.format} must be keyword-only. "
+                f"Put a * before it in the signature: *, {extra.name}"
+            )
 
 
 def _accepts_any_table(backend: type[Taxonomy], like: Source) -> bool:

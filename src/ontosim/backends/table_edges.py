@@ -1,8 +1,10 @@
 """Tables of child and parent, or of subject, predicate and object."""
 
+import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import chain
 
 from ontosim.backends.edges import (
     Triple,
@@ -26,12 +28,12 @@ _UNDIRECTED = ("source", "target", "from", "to", "head", "tail", "node1", "node2
 _CHILD = """child, child id, child code, child term, subclass, subject, subject id, narrower,
     hyponym, descendant, source, from, head, node1, id, term id, concept id, concept uri, class id,
     category id, node id, tax id, taxon id, unique id, code, uri, iri, term, concept, node,
-    category, item, child name, name, child*, narrower*, nt, subtype, descendant*id, class,
-    subcategory"""
+    category, item, child name, name, child*id, children, child node, child uri, child key,
+    narrower term, nt, subtype, descendant*id, class, subcategory, product, word, member"""
 _PARENT = """parent id, parent ids, parent, parents, parent*id, parent code, parent uri,
     parent term, superclass, subclass of, object, object id, broader, broader id, broader uri,
     hypernym, ancestor, target, to, tail, node2, is a, pid, parent category, parent name, parent*,
-    broader*, bt, supertype, ancestor*id"""
+    broader term, broader concept, bt, supertype, ancestor*id"""
 _LABEL = """label, preferred label, pref label, name, child label, child name, term name,
     concept name, category name, item label, scientific name, title"""
 
@@ -48,7 +50,7 @@ ROLES = [
 ]
 _NO_HIERARCHY = "A list of codes and labels has no hierarchy: add a column with each one's parent."
 _NO_PARENT = ("http://www.w3.org/2002/07/owl#Thing", "\\N", "-1")
-_GROUPS = ("category", "class", "group")
+_GROUPS = ("category", "class")
 """Beside one other column, these name the parent."""
 _PARENT_WORD = re.compile(r"(?i:parents?|parentid|broader|superclass)(?![a-z])")
 _PREDICATE_HEADINGS = ("p", "pred", "property", "rel", "relation", "predicate", "relationship")
@@ -111,7 +113,11 @@ def _require_two_columns(look: Table) -> None:
     firsts = [row.cell(0) for row in look.sample]
     is_numbered = any(firsts == [str(n + start) for n in range(len(firsts))] for start in (0, 1))
     if len(filled) > 2 + is_numbered:
-        levels = [place + 1 for place in sorted(filled)][:8]
+        # A first row that shares no cell with the others is likely to be a header.
+        first, *others = [look.header] * bool(look.header) + [row.cells for row in look.sample]
+        is_header = len(first) == len(filled) and set(first).isdisjoint(chain(*others))
+        numbers = [place + 1 for place in sorted(filled)]
+        levels = json.dumps((first if is_header else numbers)[:8], ensure_ascii=False)
         raise look.ask(
             "it is not clear what the columns are. Add a header that names child and parent. "
             f'If they are levels from the top down, give columns={{"level": {levels}}}.',
@@ -133,7 +139,13 @@ def _parent_heading(look: Table) -> str:
     groups = [
         cell for cell in first if heading(cell) in _GROUPS and uses[cell] <= (not look.header)
     ]
-    if len(first) == 2 and len(groups) == 1 and not any(map(_PARENT_WORD.match, first)):
+    is_headed = look.header or len(ROLES[0].named_in(first)) == 2
+    if (
+        len(first) == 2
+        and len(groups) == 1
+        and is_headed
+        and not any(map(_PARENT_WORD.match, first))
+    ):
         return groups[0]
     for at, row in enumerate(look.sample[:3]):
         is_first = at == 0 and not look.header
@@ -170,9 +182,10 @@ def _triple_columns(look: Table, columns: Columns) -> dict[str, int]:
         others = ends if len(ends) == 2 else [at for at in range(3) if at != place]
         cells = {row.cell(place) for row in look.sample} - {""}
         is_apart = cells.isdisjoint(row.cell(others[0]) for row in look.sample)
-        # The labels of an ontology may include "part of", but predicates repeat or are all known.
-        is_few = 2 * len(cells) <= len(look.sample) or len(cells) < 10
-        if any(map(is_known, cells)) and is_apart and is_few:
+        # A concept may be labelled "part of". Unlike labels, predicates repeat.
+        repeats = len(cells) < min(len(look.sample), max(10, len(look.sample) // 2))
+        is_label = place == look.places.get("label") and not (repeats or all(map(is_known, cells)))
+        if any(map(is_known, cells)) and is_apart and not is_label:
             return {"child": others[0] + 1, "relation": place + 1, "parent": others[1] + 1}
     return {}
 

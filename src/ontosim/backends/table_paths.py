@@ -1,5 +1,6 @@
 """Hierarchies in which each row has a whole route from the top: as ``A > B > C``, or in columns."""
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -115,6 +116,8 @@ def from_levels(look: Table, columns: Columns) -> Iterator[Record]:
     chosen: Columns = {"level": [level.names + 1 for level in levels], **columns}
     table = read_table(look.source, [LEVEL, _ID, _LABEL, _DEFINITION], columns=chosen)
     places = table.places_of("level")
+    if not table.header:
+        _refuse_unknown_header(table, places)
     # A taxon may lack a rank. Elsewhere, people leave out what the row above has said already.
     headings = {heading(cell) for cell in table.header}
     repeats = len(headings.intersection(_RANKS.split())) < 3
@@ -134,6 +137,20 @@ def from_levels(look: Table, columns: Columns) -> Iterator[Record]:
         lines = (row.line for row in table.rows)
         return _records(table.source, [*coded, *map(Route, lines, repeat(""), paths)])
     return _from_table(table, paths)
+
+
+def _refuse_unknown_header(table: Table, places: list[int]) -> None:
+    """Levels that are chosen by number may still have headings, such as country and city."""
+    first, *others = ([row.cell(place) for place in places] for row in table.rows)
+    tops = [names[0] for names in others]
+    is_apart = all(first) and set(first).isdisjoint(name for names in others for name in names)
+    if is_apart and len(set(tops)) < len(tops) and all(tops):
+        raise table.error(
+            0,
+            f"is {table.rows[0].text!r} a header? If so, name the levels by it, as in "
+            f'columns={{"level": {json.dumps(first, ensure_ascii=False)}}}. '
+            "If not, start the table with the header level1,level2 and so on.",
+        )
 
 
 def has_paths(look: Table) -> bool:
@@ -253,21 +270,23 @@ def _from_table(table: Table, paths: list[Path]) -> Iterator[Record]:
     ids = whole_numbers(table.cells("id", optional=True))
     definitions = table.cells("definition", optional=True)
     labels = table.cells("label", optional=True)
-    lasts = ["".join(path[-1:]) for path in paths]
-    # A name that is not the path's last is that of a thing below it, unless the path is of ids.
-    repeating = sum(a.casefold() == b.casefold() for a, b in zip(labels, lasts, strict=True))
-    if lasts != ids:
-        if 2 * repeating < sum(map(bool, labels)):
-            paths = [
-                (*path, name) if name else path for path, name in zip(paths, labels, strict=True)
-            ]
-        labels = [""] * len(paths)
+    if _name_things_below(labels, paths, ids):
+        paths = [(*path, name) if name else path for path, name in zip(paths, labels, strict=True)]
     # Where several ids share a path, the rows are things in the categories, such as products.
     is_shared = len(set(paths)) < len(set(zip(ids, paths, strict=True)))
     if is_shared and table.found_by["id"] != "columns":
         ids = definitions = [""] * len(paths)
     lines = (row.line for row in table.rows)
     return _records(table.source, list(map(Route, lines, ids, paths, definitions, labels)))
+
+
+def _name_things_below(names: list[str], paths: list[Path], ids: list[str]) -> bool:
+    """Whether the names are those of things in the categories, and not of the categories."""
+    lasts = ["".join(path[-1:]) for path in paths]
+    repeating = sum(a.casefold() == b.casefold() for a, b in zip(names, lasts, strict=True))
+    listed = set(paths)
+    lists_categories = len(listed) == len(paths) and any(path[:-1] in listed for path in paths)
+    return lasts != ids and 2 * repeating < sum(map(bool, names)) and not lists_categories
 
 
 def _records(source: Source, routes: list[Route]) -> Iterator[Record]:

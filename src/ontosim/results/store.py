@@ -32,7 +32,7 @@ Block: TypeAlias = tuple[slice, slice]
 
 _ARRAYS = ("values", "rows", "columns")
 _EVERY_CHUNK = {"write_empty_chunks": True}
-_PACKING = zarr.codecs.ZstdCodec(level=-1, checksum=True)
+_PACKING = zarr.codecs.ZstdCodec(level=-5, checksum=True)
 """Higher levels save a fifth on the scores of genes, and take longer than the scoring does."""
 
 

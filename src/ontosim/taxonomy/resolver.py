@@ -54,6 +54,8 @@ def text_of(item: object) -> str:
     """The id of a pronto ``Term``, the name of an NLTK ``Synset`` or ``Lemma``, or the text."""
     if isinstance(item, str):
         return item if isinstance(item, SynsetName) else str(item)
+    if isinstance(item, float) and item.is_integer():  # pandas makes 9606.0 of an id among gaps.
+        return str(int(item))
     if isinstance(id := getattr(item, "id", None), str):
         return id
     if hasattr(item, "synset") and hasattr(item, "key"):
@@ -285,6 +287,7 @@ class Resolver:
         if self.is_lexicon:
             return self._concepts_of(self.sense_rows(word))
         named = index.labels.find(word) + index.synonyms.find(word) if word.strip() else []
+        named += [number for number in index.ids.find(word) if not index.labels[number]]
         named = [number for number in named if self.inside[number]]
         others = [number for number in index.names.find(word) if self.inside[number]]
         return list(dict.fromkeys(named or others))
@@ -327,7 +330,7 @@ class Resolver:
         if self.is_lexicon:
             return set(index.words.take(np.flatnonzero(self.inside[index.arrays["sense_concept"]])))
         synonyms = np.flatnonzero(self.inside[index.synonyms.owners])
-        names = index.labels.take(self.chosen) + index.synonyms.strings.take(synonyms)
+        names = self.labels(self.chosen) + index.synonyms.strings.take(synonyms)
         return set(map(fold, names)) - {""}
 
     # What is wrong with a text
