@@ -196,6 +196,7 @@ class Plain:
             "jiang_conrath_distance": j,
             "jiang_conrath": 1 - ratio(j, 2 * most),
             "jiang_conrath_inverse": 1 / (1 + j),
+            "jiang_conrath_reciprocal": 1 / max(j, 1e-12),
             "relevance": like_lin(m) * (1 - exp(-m)),
             "sim_ic": like_lin(m) * (1 - 1 / (1 + m)),
             "faith": 1 if same else ratio(m, ia + ib - m),
