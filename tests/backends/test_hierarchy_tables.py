@@ -217,6 +217,11 @@ def test_names_that_resemble_headings_or_predicates(write, text):
     assert sum(map(len, by_id(ontosim.load(write("x.csv", text))).values())) == 2
 
 
+def test_parent_first_agrees_with_a_header_that_says_so():
+    frame = pandas.DataFrame({"parent_label": ["pet"], "child_label": ["dog"]})
+    assert ontosim.load(frame, parent_first=True).parents("dog") == ("pet",)
+
+
 def test_few_paths_among_many_tops(write):
     assert ontosim.load(write("x.txt", "A\nB\nC\nD\nE\nA > x\n")).parents("x") == ("A",)
 

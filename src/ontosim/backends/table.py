@@ -54,7 +54,7 @@ class EdgeTaxonomy(Taxonomy):
 
         Args:
             source: A table, a DataFrame, pairs, a mapping or a networkx graph.
-            parent_first: True reverses the edges. False confirms them as they stand.
+            parent_first: Whether the parent stands before the child.
             columns: The heading or number of some columns, such as ``{"child": 2, "parent": 1}``.
         """
         if source.path is not None or _is_frame(source) or _has_headings(source) or columns:

@@ -29,7 +29,7 @@ _CHILD = """child, child id, child code, child term, subclass, subject, subject 
     hyponym, descendant, source, from, head, node1, id, term id, concept id, concept uri, class id,
     category id, node id, tax id, taxon id, unique id, code, uri, iri, term, concept, node,
     category, item, child name, name, child*id, children, child node, child uri, child key,
-    narrower term, nt, subtype, descendant*id, class, subcategory, product, word, member"""
+    child label, narrower term, nt, subtype, descendant*id, class, subcategory, product, word, member"""
 _PARENT = """parent id, parent ids, parent, parents, parent*id, parent code, parent uri,
     parent term, superclass, subclass of, object, object id, broader, broader id, broader uri,
     hypernym, ancestor, target, to, tail, node2, is a, pid, parent category, parent name, parent*,
@@ -83,7 +83,9 @@ def from_edges(look: Table, columns: Columns, parent_first: bool | None) -> Iter
     yield from (
         Concept(id, aliases=[_curie(id)]) for id in {*spelling.values()} if id != _curie(id)
     )
-    yield from edge_records(triples, bool(parent_first))
+    # Under the header parent,child, parent_first=True only says the same again.
+    is_said = table.places["parent"] < table.places["child"] and _states_direction(table, columns)
+    yield from edge_records(triples, bool(parent_first) and not is_said)
 
 
 def _read(look: Table, columns: Columns) -> Table:
