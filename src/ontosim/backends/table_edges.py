@@ -29,7 +29,8 @@ _CHILD = """child, child id, child code, child term, subclass, subject, subject 
     hyponym, descendant, source, from, head, node1, id, term id, concept id, concept uri, class id,
     category id, node id, tax id, taxon id, unique id, code, uri, iri, term, concept, node,
     category, item, child name, name, child*id, children, child node, child uri, child key,
-    child label, narrower term, nt, subtype, descendant*id, class, subcategory, product, word, member"""
+    child label, narrower term, nt, subtype, descendant*id, class, subcategory,
+    product, word, member"""
 _PARENT = """parent id, parent ids, parent, parents, parent*id, parent code, parent uri,
     parent term, superclass, subclass of, object, object id, broader, broader id, broader uri,
     hypernym, ancestor, target, to, tail, node2, is a, pid, parent category, parent name, parent*,
