@@ -92,6 +92,13 @@ def test_the_default_lets_context_overrule_frequency(default):
     assert sum(money.support.values()) == approx(1)
 
 
+def test_one_word_of_a_short_text_is_not_taken_for_its_topic(default):
+    (money,) = default.tag(nouns("bank", "money"))
+    (river,) = default.tag(nouns("bank", "river", "trout", "bass"))
+    assert money.sense.concept == "depository_financial_institution.n.01"  # Not a casino's funds.
+    assert river.sense.concept == "bank.n.01"
+
+
 def test_the_default_uses_selectors_if_it_has_them(default, contexts):
     document = nouns("bass", contexts=("obj:play:head",))
     (without,), (helped,) = default.tag(document), wsd.Tagger(contexts=contexts).tag(document)

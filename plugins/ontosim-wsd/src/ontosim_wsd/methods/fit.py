@@ -16,6 +16,9 @@ CHANCE = 0.002
 """A fit much below this is no evidence."""
 DOUBT = {"near": 1.0, "around": 4.0, "topic": 10.0, "selectors": 10.0}
 """The weight of ordinary words imagined in each context, so that a short one proves less."""
+WHOLE_TOPIC = 50.0
+"""The weight of words, about that of a long paragraph, from which a passage has a topic. In a
+shorter one, a sense's fit to the topic and to English at large count for less."""
 _SAMPLE = 2_000
 
 
@@ -82,6 +85,8 @@ class Fit:
         distance = np.abs(place - place[i])
         from_any_token = np.abs(place - place[self._column == self._column[i], None])
         around = weight * np.exp(-from_any_token / AROUND).mean(axis=0)
+        topic = weight**3 / np.sqrt(self._repeats)
+        trust = min(topic.sum() / WHOLE_TOPIC, 1)
         listed = [(self._senses(i, s), s.ratio) for s in self.selectors[i]]
         selectors = [self._columns[senses] for senses, _ in listed if senses]
         ratios = np.log([ratio for senses, ratio in listed if senses])
@@ -89,10 +94,10 @@ class Fit:
         links = self._links[rows]
         usual, tokens = self._usual(links, i), links[:, self._column]
         clues = {
-            "usual": np.log(usual + CHANCE),
+            "usual": trust * np.log(usual + CHANCE),
             "near": _lift(tokens, weight * np.exp(-distance / NEAR), usual, DOUBT["near"]),
             "around": _lift(tokens, around, usual, DOUBT["around"]),
-            "topic": _lift(tokens, weight**3 / np.sqrt(self._repeats), usual, DOUBT["topic"]),
+            "topic": trust * _lift(tokens, topic, usual, DOUBT["topic"]),
             "selectors": _lift(links[:, selectors], ratios, usual, DOUBT["selectors"]),
         }
         if self._company is not None:
