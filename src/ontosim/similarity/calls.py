@@ -458,7 +458,8 @@ class Similarity:
 
 def _by_ids(function: Callable[..., float], p: Pairs, /, **params: object) -> Array:
     """A function of one pair of ids, as a formula. The engine knows only numbers."""
-    taxonomy, ids = p.taxonomy, p.cached(list)
+    taxonomy = p.taxonomy
+    ids: list[str] = p.cached(list)
     return p.each(lambda a, b: function(taxonomy, ids[a], ids[b], **params))
 
 
