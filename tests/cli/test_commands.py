@@ -202,7 +202,9 @@ def test_each_choice_of_a_column_reaches_its_table(run, write):
     assert "Unknown role 'chlid'" in run("info", edges, "--column", "chlid=y")[2]
 
 
-@pytest.mark.parametrize("genes", [("TP53", "MDM2"), ("Trp53", "Mdm2"), ("P04637", "Q00987")])
+@pytest.mark.parametrize(
+    "genes", [("TP53", "MDM2"), ("EGFR", "CFTR"), ("Trp53", "Mdm2"), ("P04637", "Q00987")]
+)
 def test_genes_without_annotations_are_told_what_they_need(run, genes):
     status, _, err = run("compare", "go", *genes)
     assert (status, "need --annotations" in err) == (2, True)

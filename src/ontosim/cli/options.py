@@ -284,9 +284,9 @@ class Scoring:
         if similarity.annotations is not None:
             return similarity
         resolver = similarity.taxonomy.resolver
+        _hint_at_annotations(similarity.taxonomy, texts)
         if words := words_among(similarity.taxonomy, texts):
             return similarity.over(words, self.combine)
-        _hint_at_annotations(similarity.taxonomy, texts)
         for text in resolver.replaced(texts):
             note("%s is obsolete; using %s", text, similarity.taxonomy.resolve(text))
         if self.combine:
@@ -304,15 +304,21 @@ def _is_like_a_concept(text: str, prefix: str) -> bool:
 
 
 def _hint_at_annotations(taxonomy: Taxonomy, texts: Sequence[str]) -> None:
-    """Genes that are taken for concepts would get suggestions that are no help."""
-    if not texts or any(taxonomy.resolver.knows(text) for text in texts):
+    """Refuse genes in the place of concepts. Some, such as EGFR, are also synonyms of GO terms."""
+    resolver = taxonomy.resolver
+    if not texts or any(resolver.find(text).how != "label" for text in texts):
         return
     prefix = taxonomy.roots[0].partition(":")[0]
-    if prefix in _ANNOTATIONS and not any(_is_like_a_concept(text, prefix) for text in texts):
-        raise OntosimError(
-            f"{taxonomy.title} has no concept {some(map(repr, texts), 3)}; 'ontosim search' finds "
-            f"concepts by name. Genes and diseases need --annotations: {_ANNOTATIONS[prefix]}."
-        )
+    if prefix not in _ANNOTATIONS or any(resolver.number(text) >= 0 for text in texts):
+        return
+    if any(_is_like_a_concept(text, prefix) for text in texts):
+        return
+    if prefix == "HP" and all(map(resolver.meanings, texts)):  # abbreviations such as ASD
+        return
+    raise OntosimError(
+        f"{taxonomy.title} has no concept {some(map(repr, texts), 3)}; 'ontosim search' finds "
+        f"concepts by name. Genes and diseases need --annotations: {_ANNOTATIONS[prefix]}."
+    )
 
 
 @dataclass
