@@ -75,6 +75,9 @@ def read(clinic, tmp_path):
             "paper.tsv",
             f"Feature\tP1\tP2\nPtosis\t+\t\n{FOCAL}\t+\t?\nCataract\t-\t\nSeizure\tNA\t+\n",
         ),
+        ("mac.csv", f"MRN,hpo\rP1,{PTOSIS},{FOCAL},NOT {CATARACT}\rP2,{SEIZURE}\r"),
+        ("lines.txt", f"P1: {PTOSIS}, {FOCAL}, NOT {CATARACT}\nP2: {SEIZURE}\n"),
+        ("bare.csv", "P1,Ptosis\nP1,HP:0000022\nP1,no cataract\nP2,Seizure\n"),
         ("bare.tsv", f"P1\t{PTOSIS}\t{FOCAL}\tNOT {CATARACT}\nP2\t{SEIZURE}\n"),
     ],
 )
@@ -88,6 +91,7 @@ def test_every_layout_gives_the_same_patients(read, name, text):
         f"{PTOSIS}\n{SEIZURE}\n",
         f"{PTOSIS}, {SEIZURE}\n",
         f"{PTOSIS}\tPtosis\n{SEIZURE}\tSeizure\n",
+        f"hpo_id,name\n{PTOSIS},Droopy lid\n{SEIZURE},Fits\n",
         f"id,label\n{PTOSIS},Ptosis\n{SEIZURE},Seizure\n",
         f"Ptosis ({PTOSIS})\nSeizure ({SEIZURE})\n",
     ],
@@ -157,6 +161,34 @@ def test_a_name_may_look_like_a_mark_or_a_path():
 def test_columns_about_the_patient_change_nothing(read, heading, first, second):
     text = f"ID,{heading},phenotype\nP1,{first},{PTOSIS};{FOCAL}\nP2,{second},{SEIZURE}\n"
     assert read("x.csv", text) == [Patient("P1", (PTOSIS, FOCAL)), EXPECTED[1]]
+
+
+def test_a_list_may_have_a_section_of_excluded_terms(read):
+    found = read("P1", f"Observed:\n{PTOSIS}\n{FOCAL}\nExcluded:\n{CATARACT}\n")
+    assert found == EXPECTED[:1]
+
+
+def test_patients_in_memory_stay_apart(clinic):
+    import pandas
+
+    expected = [Patient("P1", (PTOSIS, FOCAL)), EXPECTED[1]]
+    rows = [("P1", PTOSIS), ("P1", FOCAL), ("P2", SEIZURE)]
+    series = pandas.Series({"P1": [PTOSIS, FOCAL], "P2": [SEIZURE]})
+    assert read_patients(rows, clinic.hpo) == read_patients(series, clinic.hpo) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f"P1\t{PTOSIS},{FOCAL}\t{CATARACT}\nP2\t{SEIZURE}\t{PTOSIS}\n", "two lists"),
+        (f"patient,hpo,excluded\nP1,{PTOSIS},{FOCAL},{CATARACT}\n", "too many cells"),
+        (f"patient,sex,hpo\nP1,F,{PTOSIS}\nP1,M,{SEIZURE}\n", "differ in 'sex'"),
+        (f"patient,{PTOSIS},{FOCAL}\nP1,observed,mild\n", "'mild' says neither"),
+    ],
+)
+def test_tables_that_cannot_be_read_safely(read, text, message):
+    with pytest.raises(OntosimError, match=message):
+        read("x.txt", text)
 
 
 def test_one_id_in_two_families_is_two_patients(read):

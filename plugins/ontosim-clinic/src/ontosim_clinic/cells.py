@@ -1,6 +1,7 @@
 """What people write in a cell: terms, and words that say whether a term was seen."""
 
 import re
+from collections.abc import Sequence
 
 from ontosim import Taxonomy
 
@@ -48,6 +49,15 @@ def all_terms(cell: str, hpo: Taxonomy) -> list[str]:
     """The terms of a cell, however they are marked."""
     observed, absent = split_terms(cell, hpo)
     return observed + absent
+
+
+def has_terms(cell: str, hpo: Taxonomy) -> bool:
+    return bool(ID.search(cell)) or any(term in hpo for term in all_terms(cell, hpo))
+
+
+def are_marks(cells: Sequence[str]) -> bool:
+    words = {cell.lower() for cell in cells}
+    return words <= MARKS and bool(words - UNSTATED)
 
 
 def _pieces(part: str, hpo: Taxonomy) -> list[str]:

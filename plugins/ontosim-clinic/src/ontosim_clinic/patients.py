@@ -10,7 +10,7 @@ from typing import NamedTuple, cast
 import ontosim
 from ontosim import FileError, OntosimError, Source, Taxonomy
 from ontosim_clinic import phenopackets, tables
-from ontosim_clinic.cells import ID, all_terms, split_terms
+from ontosim_clinic.cells import all_terms, has_terms, split_terms
 from ontosim_clinic.phenopackets import Written
 from ontosim_clinic.tables import Columns
 
@@ -48,9 +48,12 @@ def read_patients(
         relatives: Take a family's relatives as well as its proband.
     """
     is_several = isinstance(given, list | tuple | Set | Iterator) and not isinstance(given, Patient)
+    items = list(cast(Iterable[object], given)) if is_several else [given]
+    if items and all(_is_row(item, hpo) for item in items):
+        items = [items]
     written: list[Written] = []
     texts: list[str] = []
-    for item in cast(Iterable[object], given) if is_several else [given]:
+    for item in items:
         if isinstance(item, str) and _is_typed(item, hpo):
             texts.append(item)
         else:
@@ -66,14 +69,20 @@ def read_patients(
     return [_looked_up(patient, hpo) for patient in _told_apart(written)]
 
 
+def _is_row(item: object, hpo: Taxonomy) -> bool:
+    """Whether a list starts with a patient, and so is a row of a table and no list of terms."""
+    if isinstance(item, Patient) or not isinstance(item, list | tuple) or len(item) < 2:
+        return False
+    return not has_terms(str(item[0]), hpo)
+
+
 def _is_typed(text: str, hpo: Taxonomy) -> bool:
     if text == "-" or os.path.exists(os.path.expanduser(text)):
         return False
     if re.search(r"\.[A-Za-z]\w*$", text):
         return text in hpo
     # Many labels have a slash, as "Aplasia/Hypoplasia of the thumb" does.
-    has_terms = ID.search(text) or any(term in hpo for term in all_terms(text, hpo))
-    return bool(has_terms) or os.sep not in text or " " in text
+    return has_terms(text, hpo) or os.sep not in text or " " in text
 
 
 def _read(
@@ -81,6 +90,8 @@ def _read(
 ) -> Iterable[Written]:
     if isinstance(item, Patient):
         return [Written(item.id, list(item.observed), list(item.excluded), item.unknown)]
+    if hasattr(item, "to_frame"):  # The index of a pandas Series may name the patients.
+        item = item.to_frame("terms")
     if isinstance(item, Mapping):
         if phenopackets.is_message(item):
             return phenopackets.patients_in(dict(item), TYPED, relatives)
