@@ -149,14 +149,14 @@ def test_a_measure_names_conflicts_too(command):
 
 def test_the_command_goes_on_past_a_patient_with_no_usable_term(command, tmp_path):
     table = tmp_path / "patients.tsv"
-    table.write_text(f"id\thpo\nsecret-1\tHP:9999999\nsecret-2\t{ATROPHY};HP:9999998\n")
+    table.write_text(f"id\thpo\ncase-zq-1\tHP:9999999\ncase-zq-2\t{ATROPHY};HP:9999998\n")
     status, out, err = command("rank", table, "-k", "1")
     header, row = (line.split("\t") for line in out.splitlines())
     assert (status, header) == (0, ["patient", "rank", "disease", "name", "genes", "score"])
-    assert row[:5] == ["secret-2", "1", "OMIM:4", "'=Gamma $x$ disease", ""]
-    assert re.search("HP:9999998.*left out: secret-1", err, re.DOTALL)
+    assert row[:5] == ["case-zq-2", "1", "OMIM:4", "'=Gamma $x$ disease", ""]
+    assert re.search("HP:9999998.*left out: case-zq-1", err, re.DOTALL)
     for cached in Path(os.environ["ONTOSIM_CACHE"]).glob("diseases*"):
-        assert b"secret" not in cached.read_bytes()
+        assert b"case-zq" not in cached.read_bytes()
     assert command("rank", "HP:9999999")[0] == 2
     assert command("rank", table, "--missing", "raise")[0] == 2
     assert command("rank", table, "-o", table)[0] == 2
