@@ -118,9 +118,46 @@ FILES = {
         "Category¦ID¦p-value¦q-value Bonferroni¦q-value FDR B&H¦q-value FDR B&Y",
         "GO: Biological Process¦{id}¦{p}¦1¦{q}¦1",
     ),
+    "/a title with cells": table(
+        "Type:¦x\nCorrection:¦FDR\nWas¦number¦pvalue¦fdr", "{id}¦9¦{p}¦{q}"
+    ),
+    "/a test of topGO": table("GO.ID¦Term¦classicFisher", "{id}¦x¦{q}"),
+    "topGO/adjusted by its user": table(TOPGO + "weight¦weight.adj", "{id}¦x¦120¦3¦0.5¦{p}¦{q}"),
+    "PANTHER/a list named after logFC": table(
+        "GO¦ref¦a_logFC1 (expected)¦a_logFC1 (over/under)¦a_logFC1 (FDR)", "{id}¦120¦1¦+¦{q}"
+    ),
+    "goana/row names and an outdated label": table(
+        "Term¦Ont¦N¦DE¦P.DE", "{id}¦{name}¦BP¦120¦3¦{q}"
+    ).replace("DNA repair", "mending"),
+    "g:Profiler before 2019/web": table("#¦signf¦p-value¦T¦Q¦term ID", "1¦!¦{q}¦120¦20¦{id}"),
+    "HOMER/go": table("TermID¦Term¦Enrichment¦logP", "{id}¦x¦{q}¦-6.9"),
     "/REVIGO's input": table("% a comment of REVIGO's", "{id} {q}"),
     "/no header": table("", "{id},{name},12,{q}"),
 }
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        (f"term,FDR_young,FDR_old\n{A},0.1,0.5\n", ["young", "old"]),
+        (f"term,FDR log phase,FDR rank_2\n{A},0.1,0.5\n", ["log phase", "rank_2"]),
+        (
+            f"term_id\tsource\tp_values\tterm_size\tquery_sizes\n{A}\tGO:BP\t0.1,0.5\t9\t2,3\n",
+            ["query 1", "query 2"],
+        ),
+    ],
+)
+def test_no_condition_is_lost(go, write, text, names):
+    rows = read_terms(write("x", text), go).rows
+    assert [(row.condition, row.p_value) for row in rows] == [(names[0], 0.1), (names[1], 0.5)]
+
+
+def test_the_sheet_of_a_known_layout_is_taken(go, tmp_path):
+    results = {"Term": [A], "Description": ["x"], "LogP": [-5], "Log(q-value)": [-2]}
+    with pandas.ExcelWriter(tmp_path / "x.xlsx") as book:
+        pandas.DataFrame({"Gene": ["a"], "GO": [B]}).to_excel(book, sheet_name="Annotation")
+        pandas.DataFrame(results).to_excel(book, sheet_name="Enrichment")
+    assert used(read_terms(tmp_path / "x.xlsx", go), go) == {A: 0.01}
 
 
 def used(terms, go):

@@ -49,8 +49,13 @@ FILES = {
         "predicted_gene_name¦GO_terms¦KEGG_KOs",
         EGGNOG_1,
     ),
-    "eggNOG-mapper/2 with no header": wide("", EGGNOG_2),
-    "eggNOG-mapper/1 with no header": wide("", EGGNOG_1, nothing=""),
+    "eggNOG-mapper without header/2": wide("", EGGNOG_2),
+    "eggNOG-mapper without header/1": wide("", EGGNOG_1, nothing=""),
+    "eggNOG-mapper without header/no term at the top": (EGGNOG_2.format("g0", "-") + "\n").replace(
+        "¦", "\t"
+    )
+    * 1001
+    + wide("", EGGNOG_2),
     "InterProScan/5": wide("", INTERPRO, "{}(InterPro,PANTHER)", "|"),
     "InterProScan/4": wide("", INTERPRO, "Molecular Function: a, b ({})", ", ", ""),
     "InterProScan/with headings": wide("a¦b¦c¦d¦e¦f¦g¦h¦i¦j¦k¦l¦m¦n¦o", INTERPRO, between="|"),
@@ -61,6 +66,32 @@ FILES = {
         "; ",
         "",
     ),
+    "Blast2GO table/with InterPro's terms": "SeqName\tLength\t#GOs\tGO IDs\tInterPro GO IDs\n"
+    f"g1\t9\t1\tP:{A}\tC:{B}\ng2\t9\t\t\tP:{C}\ng3\t9\t\t\tno IPS match\n",
+    "Blast2GO .annot/a row for each gene/x.annot": wide("", "{}¦{}", between="¦"),
+    "Phytozome/12": wide(
+        "#pacId¦locusName¦transcriptName¦peptideName¦Pfam¦GO", "1¦{0}¦{0}.1¦{0}.p¦¦{1}", "GO:{}"
+    ),
+    "Phytozome/no header": wide("", "12345678¦{0}¦{0}.1¦{0}.p¦PF01¦¦¦¦¦{1}¦AT1¦¦translation"),
+    "TAIR/slim": long("!x", "{0}¦locus:1¦{0}.1¦has¦x¦{1}¦53¦P¦translation¦IDA¦¦¦R:1¦TAIR"),
+    "SGD slim/tab": long("", "{0}¦ABC{0}¦S000000001¦P¦x¦{1}¦ORF|Verified"),
+    "UniProt ID mapping/tab": wide("", "{}¦A_B¦1¦Y_1¦¦¦{}¦UniRef100_Q¦x¦x¦x¦¦9", between="; "),
+    "BiNGO annotation/tight": long("(species=x)(type=y)(curator=GO)", "{}={}", True),
+    "/a description between, no header": long("", "{}¦some enzyme¦{}"),
+    "/an aspect between": long("", "{}¦biological_process¦{}"),
+    "/a species before": long("", "ath¦{}¦{}") * 20,
+    "/a filtered table from R": f'"","V1","V2"\n2,g1,{A}\n5,g1,{B}\n9,g2,{C}\n',
+    "/commas after spaces": wide("", "{} {}", between=", ", nothing=""),
+    "/Affymetrix": f"Probe Set ID,GO\ng1,{A[3:]} // a // b /// {B[3:]} // c\ng2,{C[3:]} // d\n",
+    "/headings that mention GO": "gene\tCurated GO Process IDs\tGO_CC_terms\tGO domain\n"
+    f"g1\t{A}\t{B}\tbiological_process\ng2\t{C}\t\tbiological_process\n",
+    "/a column that starts late": "gene,GO_blast,GO_pfam\n"
+    + f"g1,{A},\n" * 1001
+    + f"g1,,{B}\ng2,,{C}\n",
+    "/a best hit": long("transcript¦GO¦protein", "{}¦{}¦some kinase"),
+    "/a symbol after unknown ids": long("Kennung¦symbol¦GO", "{0}¦S{0}¦{1}"),
+    "/term, label, genes": f"{A}\tapoptotic process\tg1\n{B}\tnucleus\tg1\n{C}\tDNA repair\tg2\n",
+    "/Enrichr's weights/x.gmt": f"{A}\t\tg1,1.0\n{B}\t\tg1,1.0\n{C}\t\tg2,1.0\n",
     "Blast2GO table/2": wide(
         "Seq. Name¦Seq. Description¦Seq. Length¦#Hits¦#GOs¦GOs",
         "{}¦---NA---¦310¦20¦11¦{}",
@@ -100,7 +131,7 @@ FILES = {
     "/topGO": wide("", "{}¦{}", between=", ", nothing=""),
     "/WEGO": wide("", "{}¦{}", between="¦", nothing=""),
     "/spaces": wide("", "{} {}", between=" ", nothing=""),
-    "/BiNGO": long("(species=x)(type=y)(curator=GO)", "{} = {}", True),
+    "BiNGO annotation/spaced": long("(species=x)(type=y)(curator=GO)", "{} = {}", True),
     "/R with spaces": '"gene" "go"\n'
     + "".join(f'"{n}" "{g}" "{t}"\n' for n, (g, t) in enumerate(LONG, 1)),
     "/Python lists": wide("gene,go_terms", '{},"[{}]"', "'{}'", ", ", ""),
@@ -148,6 +179,16 @@ def test_a_data_frame_and_a_workbook_give_what_the_file_gives(go, write, tmp_pat
     assert dict(read_annotations(tmp_path / "x.xlsx", go)) == GENES
 
 
+def test_a_word_for_no_terms_is_neither_a_heading_nor_an_unknown_id(go, write):
+    genes = read_annotations(write("x", f"g0\tunknown\ng1\t{A}\ng2\tunknown\ng3\t{C}\n"), go)
+    assert (genes["g0"], genes.report.dropped) == ((), {"no term": 2})
+
+
+def test_a_gmt_file_without_descriptions_keeps_its_first_members(go, write):
+    genes = read_annotations(write("x.gmt", f"{A}\ta\tb\n{C}\tb\ta\tc\n"), go)
+    assert dict(genes) == {"a": (C, A), "b": (C, A), "c": (C,)}
+
+
 def test_gene2go_without_its_header(go, write):
     text = f"9606\t7157\t{A}\tIDA\tenables\tx\t-\tProcess\n9606\t7157\t{C}\tIDA\tNOT\tx\t-\t-\n"
     genes = read_annotations(write("x", text), go, taxon=9606)
@@ -189,6 +230,7 @@ def test_a_name_is_no_list(go, write, name):
         f"gene,old,new\ng1,{A},{B}\ng2,{C},{B}\n",
         f"disease,gene,term\nd1,g1,{A}\nd1,g2,{C}\n",
         f"id,name,term\n1,g1,{A}\n2,g1,{C}\n",
+        f"Kennung,Accession,GO\nu1,XP_1,{A}\nu2,XP_1,{C}\n",
         f"a name;a name;x\nu1;g1;{A}\nu2;g2;{C}\n",
     ],
 )

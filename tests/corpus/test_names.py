@@ -66,6 +66,16 @@ def test_aliases_from_a_table(go, path, write, text):
     assert list(genes) == ["P1", "P2", "P3"]
 
 
+@pytest.mark.parametrize("header", ["", "gene\tapproved\n", "To\tFrom\n"])
+def test_aliases_that_are_synonyms_too_do_not_turn_the_table_round(go, path, write, header):
+    text = f"{header}HER2\tERBB2\n{ENSEMBL}\tERBB2\n"
+    assert read_annotations(path, go, aliases=write("ids.txt", text)).resolve(ENSEMBL) == "P1"
+
+
+def test_the_embedded_yeast_does_not_make_other_sources_look_outdated(go):
+    assert not read_annotations(["yeast", {"mine": [A]}], go).report.different_releases
+
+
 def test_aliases_from_a_mapping(go, path):
     genes = read_annotations(path, go, aliases={2064: "HER2", "NEU": "P3", "x": "nobody"})
     assert (genes.resolve(2064), genes.resolve("NEU")) == ("P1", "P3")

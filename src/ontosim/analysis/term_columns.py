@@ -31,12 +31,21 @@ _ADJUSTED = _patterns(
     f"{_ADJUSTED_P}|p(val)?adj(ust)?(bh|fdr)",
     f"{_BY_FDR}(adj|adjusted|corrected)?({_P}|{_Q})?|pfdr.*",
     _Q,
-    f"{_LOG}({_ADJUSTED_P}|fdr|{_Q})",
+    f"{_LOG}({_ADJUSTED_P}|fdr|{_Q})|({_ADJUSTED_P}|fdr|{_Q}){_LOG}",
     f"({_P}|{_Q})?(bonferroni|holm|sidak|holmsidak|fwer)(corrected)?{_P}?",
 )
 _RAW = _patterns(
-    f"(raw|nom|nominal|uncorrected|unadjusted){_P}|{_P}(raw|uncorrected)", _P, f"{_LOG}{_P}"
+    f"(raw|nom|nominal|uncorrected|unadjusted){_P}|{_P}(raw|uncorrected)",
+    _P,
+    f"{_LOG}{_P}|{_P}{_LOG}",
+    "(weight(01)?|elim|classic|topgo|parentchild)(fisher|ks)",
 )
+_OTHER_FIGURE = re.compile(
+    r"(?<![a-z])((neg|minus)?log(10|2)?|rank)"
+    r"([\W_]+(of|in|raw|fdr|bh|p|q|(adj|corr|nom)[a-z]*))*[\W_]*$",
+    re.IGNORECASE,
+)
+"""Words beside ``FDR`` that make it a logarithm or a rank, and name no condition."""
 _TOPGO = _patterns(".*weight01.*", ".*(weight|elim|parent|lea).*", ".*(classic|fisher|ks|result).*")
 _MARKS: list[Heading] = ["direction", "over under", "enrichment", "regulation", "tags", "sign"]
 _SIGNED: list[Heading] = [
@@ -45,6 +54,7 @@ _SIGNED: list[Heading] = [
     "es",
     "log*fold enrichment",
     "phenotype",
+    "delta rank",
 ]
 _RATIOS: list[Heading] = ["fold enrichment", "enrichment ratio", "enrichment fold"]
 _SIZES: list[Heading] = [
@@ -58,8 +68,9 @@ _SIDES = {
 }
 
 # The columns of numbers get their roles from ``choose_tests``, unless the user or a layout knows.
+# The headings of p-values only show which row is the header.
 ROLES = [
-    Role("p_value", None, numeric=True, optional=True, several=True),
+    Role("p_value", [*_ADJUSTED, *_RAW], numeric=True, optional=True, several=True),
     Role("raw_p_value", None, numeric=True, optional=True),
     Role("direction", None, optional=True),
     Role("size", None, optional=True),
@@ -97,11 +108,19 @@ class Test(NamedTuple):
     size: int | None = None
     condition: str = ""
     side: int = 0
+    item: int | None = None
+    """Which of the p-values that each cell lists."""
 
 
 def choose_tests(table: Table) -> list[Test]:
     """An adjusted p-value is preferred to a raw one. The table is told what was chosen."""
     adjusted, raw = _p_columns(table, _ADJUSTED), _p_columns(table, _RAW)
+    if table.found_by.get("p_value") == "heading":
+        table.assign("p_value", [])
+    if table.layout and "p_value" in table.layout.lists and "p_value" in table:
+        place = table.places["p_value"]
+        count = max(len(_listed(row.cell(place))) for row in table.rows)
+        return [Test(place, condition=f"query {n + 1}", item=n) for n in range(count)]
     if chosen := table.places_of("p_value"):
         used = {table.names[at] if chosen[1:] else "": at for at in chosen}
     elif table.layout and table.layout.name == "topGO" and not adjusted:
@@ -157,7 +176,7 @@ def _rest(name: str, wanted: Heading) -> str:
     splits += [(name[cut.end() :], name[: cut.start()]) for cut in cuts]
     for words, rest in splits:
         if find_headings([wanted], [words]) and heading(rest):
-            is_other_figure = re.match(r"\W*(neg|minus|log|rank|old\b)", rest, re.IGNORECASE)
+            is_other_figure = _OTHER_FIGURE.search(rest)
             return "" if is_other_figure else rest + ")" * (rest.count("(") > rest.count(")"))
     return ""
 
@@ -186,7 +205,11 @@ def _holds_numbers(table: Table, place: int) -> bool:
 
 
 def _is_logarithm(table: Table, place: int) -> bool:
-    return bool(re.search(r"(?<![a-z])(neg|minus)?log", table.names[place], re.IGNORECASE))
+    """In ``up_logFC1 (FDR)`` the word is part of the name of a condition."""
+    name = table.names[place]
+    plain = [*(p for p in (*_ADJUSTED, *_RAW) if _LOG not in p.pattern), *_RATIOS]
+    has_word = re.search(r"(?<![a-z])(neg|minus)?log", name, re.IGNORECASE)
+    return bool(has_word) and not any(_rest(name, wanted) for wanted in plain)
 
 
 def _may_be_p(table: Table, place: int) -> bool:
@@ -205,7 +228,9 @@ def _topgo_column(table: Table) -> dict[str, int]:
     """topGO's user names its tests. The table is sorted by the one that matters."""
     counts = find_headings(["annotated", "significant", "expected", "rank*"], table.header)
     places = [at for at in range(len(table.header)) if at not in counts and _may_be_p(table, at)]
-    ranked = [at for at in find_headings([*_TOPGO, *_RAW], table.header) if at in places] or places
+    adjusted = [at for at in find_headings(["*adj*", "*fdr*"], table.header) if at in places]
+    named = [at for at in find_headings([*_TOPGO, *_RAW], table.header) if at in places]
+    ranked = adjusted or named or places
 
     def falls(place: int) -> int:
         values = [_float(cell) for cell in _given(table, place)]
@@ -237,11 +262,18 @@ def _unnamed_column(table: Table) -> dict[str, int]:
     )
 
 
-def p_values(table: Table, place: int | None) -> list[float]:
+def _listed(cell: str) -> list[str]:
+    """The numbers in ``0.1,1``, ``0.1|1``, ``c(0.1, 1)`` or ``[0.1, 1]``."""
+    return re.findall(r"NA|\d[\d.eE+-]*", cell)
+
+
+def p_values(table: Table, place: int | None, item: int | None = None) -> list[float]:
     """A column as p-values. ``< 1e-30`` is 1e-30, and a logarithm of either sign is undone."""
     if place is None:
         return [math.nan] * len(table.rows)
     cells = [row.cell(place).lstrip("<>=≤ ") for row in table.rows]
+    if item is not None:
+        cells = ["".join(_listed(cell)[item : item + 1]) for cell in cells]
     if _is_logarithm(table, place):
         finite = [re.sub(r"(?i)inf(inity)?", "999", cell) for cell in cells]
         is_comma = any("," in cell for cell in cells)

@@ -144,7 +144,7 @@ def _rows(table: Table, terms: list[str], tests: list[Test], finder: TermFinder)
     conditions = _conditions(table, terms)
     by_test = [
         zip(
-            p_values(table, test.p),
+            p_values(table, test.p, test.item),
             p_values(table, test.raw),
             [test.side] * len(terms) if test.side else directions(table, test.direction),
             sizes(table, test.size),
@@ -217,7 +217,8 @@ def _header(table: Table, first: Test) -> list[str]:
 
 def _typed_cells(table: Table, tests: list[Test]) -> list[tuple[Cell, ...]]:
     """The rows, with numbers as numbers in the columns that hold nothing else."""
-    p_places = {place for test in tests for place in (test.p, test.raw) if place is not None}
+    single = [test for test in tests if test.item is None]
+    p_places = {place for test in single for place in (test.p, test.raw) if place is not None}
     mark = "," if any("," in row.cell(at) for row in table.rows for at in p_places) else "."
     number = re.compile(
         rf"[+-]?(?!0\d)(\d{{1,30}}([{mark}]\d*)?|[{mark}]\d+)([eE][+-]?\d+)?|-?[iI]nf"

@@ -15,7 +15,7 @@ from ontosim.errors import OntosimError, some
 from ontosim.io.cells import is_missing
 from ontosim.io.rows import tidy_rows
 from ontosim.io.source import Source
-from ontosim.io.tables import Columns, Role, find_table
+from ontosim.io.tables import Columns, Role, Table, find_table
 
 ALIAS_ROLES = {"alias": "alias", "alias_of": "entity"}
 """The keys of ``columns=`` that are meant for the table of aliases, and their roles in it."""
@@ -112,9 +112,11 @@ def _pairs(
 
     roles = [
         Role("alias", [_OTHER_IDS], several=True),
-        Role("entity", ["to", *ENTITY_HEADINGS], meaning),
+        Role("entity", ["to", *ENTITY_HEADINGS, _OTHER_IDS], meaning),
     ]
     table = find_table(source, roles, columns=columns, kind="aliases")
+    if not columns and not table.layout:
+        _turn_to_entities(table, index)
     pairs = (
         (alias, entity)
         for row in tidy_rows(table.stream())
@@ -123,6 +125,18 @@ def _pairs(
         for entity in _items(row.cell(table.places["entity"]))
     )
     return table.reading, pairs
+
+
+def _turn_to_entities(table: Table, index: NameIndex) -> None:
+    """Aliases may be known synonyms too. The entities are in the column that is known best."""
+
+    def remoteness(place: int) -> int:
+        return sum(index.ranked(row.cell(place))[0] for row in table.sample)
+
+    places = [table.places["entity"], *table.places_of("alias")]
+    best = min(places, key=remoteness)
+    table.assign("entity", [best])
+    table.assign("alias", sorted({*places} - {best}))
 
 
 def _items(cell: str) -> list[str]:

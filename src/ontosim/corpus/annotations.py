@@ -80,6 +80,7 @@ class Annotations(Mapping[str, tuple[str, ...]]):
 
     @property
     def entities(self) -> Entities:
+        """The ids, names and concepts of all entities, also of those left with no concept."""
         assert self._entities is not None
         return self._entities
 
@@ -153,6 +154,7 @@ class Annotations(Mapping[str, tuple[str, ...]]):
         )
 
     def error(self, texts: Iterable[str]) -> UnknownIdError:
+        """The error for names that cannot be used, with the cause of each and near names."""
         return UnknownIdError(
             {text: self.problem(text, suggest=at < SUGGESTED) for at, text in enumerate(texts)}
         )

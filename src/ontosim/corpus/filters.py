@@ -112,7 +112,8 @@ def _relations(qualifier: str) -> set[str]:
     return {_RELATIONS.get(word, word).replace(" ", "_") for word in words} - {"", "-"}
 
 
-def _aspect(text: str) -> str:
+def aspect_letter(text: str) -> str:
+    """``P`` for ``BP``, ``Process`` or ``biological_process``, and so on."""
     text = text.upper().replace(" ", "_")
     return _ASPECTS.get(text, text)
 
@@ -177,8 +178,8 @@ class Filters:
         known = {*stated, *_RELATIONS.values(), "NOT"}
         for name in sorted(asked - known):
             raise unknown_name("qualifier", name.lower(), map(str.lower, known))
-        aspects = {_aspect(traits.aspect) for traits in seen} - {""}
-        for name in sorted({*map(_aspect, values["aspect"])} - aspects - {*"PFCIHM"}):
+        aspects = {aspect_letter(traits.aspect) for traits in seen} - {""}
+        for name in sorted({*map(aspect_letter, values["aspect"])} - aspects - {*"PFCIHM"}):
             raise unknown_name("aspect", name, aspects, f" in {source}")
 
     def reason(self, traits: Traits, source: str) -> str | None:
@@ -187,7 +188,7 @@ class Filters:
             ("taxon", taxon_number, FOREIGN[0]),
             ("database", str.upper, FOREIGN[1]),
             ("assigned_by", str.upper, "assigned by others"),
-            ("aspect", _aspect, "other aspect"),
+            ("aspect", aspect_letter, "other aspect"),
         ):
             if wanted := {*map(plain, self._values[name])}:
                 if not (value := plain(getattr(traits, name))):

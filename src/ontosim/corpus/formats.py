@@ -74,7 +74,8 @@ def gmt_sets(source: Source) -> Iterator[tuple[str, str, list[str]]]:
     """Each line's name, description and members."""
     for row in read_rows(source, "\t" if "\t" in source.head else None):
         if len(row.cells) > 1 or re.fullmatch(r"[^#!]\S*", row.cells[0]):
-            yield row.cells[0], row.cell(1), [member for member in row.cells[2:] if member]
+            members = (member.removesuffix(",1.0") for member in row.cells[2:])  # Enrichr's weight
+            yield row.cells[0], row.cell(1), list(filter(None, members))
         elif not row.cells[0].startswith(("#", "!")) and "\t" not in source.head:
             raise source.error(row.line, "expected a name, a description and members, with tabs.")
 
@@ -85,7 +86,11 @@ class SetRows(AnnotationRows):
     def __init__(self, finder: TermFinder, source: Source) -> None:
         super().__init__(finder)
         self._source = source
-        self._has_descriptions = True
+        self._first_sets = list(islice(gmt_sets(source), 200)) if "\t" in source.head else []
+        members = {member for _, _, own in self._first_sets for member in own}
+        seconds = [text for name, text, _ in self._first_sets if text != name]
+        recurring = sum(text in members and not text.isdecimal() for text in seconds)
+        self._has_descriptions = 2 * recurring < len(self._first_sets) or not recurring
 
     @property
     def reading(self) -> str:  # type: ignore[override]
@@ -96,9 +101,7 @@ class SetRows(AnnotationRows):
 
     def are_plainly_sets(self) -> bool:
         """Whether a file of another name has each term once, before rows of many lengths."""
-        if "\t" not in self._source.head:
-            return False
-        sets = list(islice(gmt_sets(self._source), 200))
+        sets = self._first_sets
         names = [name for name, _, _ in sets]
         is_term = self.finder.first_meaning
         described = [

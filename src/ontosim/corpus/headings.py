@@ -23,9 +23,12 @@ TERM_LISTS = [
         r"(.*go|geneontology)?(bp|mf|cc|[pfc]|biological.*|molecular.*|cellular.*)(go)?(ids?)?"
     ),
     re.compile(
-        r"(?!not|.*(parent|ancestor|slim|exclu|negat|with))(.*go(term|id)?s?|geneontology.*)"
+        r"(?!not|.*(parent|ancestor|slim|exclu|negat|with))"
+        r"(?!.*(go|ontology).*(name|desc|definition|evidence|domain|aspect|categor|type|level|count|ref))"
+        r"(go.*|.*gos?|.*geneontology.*"
+        r"|.*go(term|id|acc|annot|bp|mf|cc|biol|molec|cell|proc|func|comp).*)"
     ),
-    *_listed("go annotation*, go list, observed*, present, synset, synsets, class, classes"),
+    *_listed("observed*, present, synset, synsets, class, classes"),
     re.compile(r"(subject|keyword|tag|topic|descriptor|label|code)s?\d*|categor(y|ies)"),
 ]
 """Of the columns that together hold an entity's concepts."""
@@ -37,20 +40,25 @@ SEVERAL_ENTITIES = [
     *_listed("items, patients, diseases"),
     re.compile(r"(?!n|count|total).*genes"),
 ]
-_GENES = _listed(
+GENES = _listed(
     "gene id, gene stable id, ensembl gene id, ensembl id, ensembl, entrez id, entrez gene id, "
     "entrez, ncbi gene id, db object id, gene product id, locus tag, locus id, locus, locus name, "
-    "gene, protein id, protein accession, protein, entry, uniprot, uniprot id, uniprotkb, accession"
+    "gene"
+)
+_PROTEINS = _listed(
+    "protein id, protein accession, protein, entry, uniprot, uniprot id, uniprotkb, accession"
 )
 _SEQUENCES = _listed(
     "item, transcript id, transcript, seq name, seq id, sequence id, sequence name, query, "
-    "query id, query sequence, orf, systematic name, contig, contig id, feature id"
+    "query id, query sequence, orf, systematic name, contig, contig id, feature id, unigene, "
+    "probe set id"
 )
 _SYMBOLS = _listed("symbol, gene symbol, hgnc symbol, gene name, external gene name, mgi symbol")
 
 ENTITY_HEADINGS = [
     *_listed("entity, entity id"),
-    *_GENES,
+    *GENES,
+    *_PROTEINS,
     *PATIENTS,
     *DISEASES,
     *_SEQUENCES,
@@ -61,7 +69,8 @@ ENTITY_HEADINGS = [
 ANNOTATED = [
     *_listed("entity, entity id"),
     *PATIENTS,
-    *_GENES,
+    *GENES,
+    *_PROTEINS,
     *DISEASES,
     *_SEQUENCES,
     *SEVERAL_ENTITIES,

@@ -165,7 +165,7 @@ class _Collector:
         self._dropped: Counter[str] = Counter()
         self._unresolved: set[str] = set()
         self._parts: list[tuple[slice, bool | None]] = []
-        self._all_embedded = True
+        self._stale_embedded = 0
         self.readings: list[str] = []
         self.taxa: set[str] = set()
         self.traits: set[Traits] = set()
@@ -180,7 +180,7 @@ class _Collector:
         number_of = cache(lambda cells: self._number(rows.names(cells)))
         rows.unneeded = self._filters.unused_traits
         start, owners, concepts = len(self.concepts), self._owners, self.concepts
-        owner, last, settled = -1, None, self._settled
+        owner, last, settled, stale = -1, None, self._settled, self._stale
         for entity, cell, traits in rows:
             reason = reason_of(traits)
             if entity != last and reason not in FOREIGN:  # An entity's rows mostly stand together.
@@ -195,7 +195,7 @@ class _Collector:
                 self._add_terms(owner, [cell] if cell in self._exact_ids else rows.terms(cell))
         lists_ancestors = False if given.is_embedded else rows.lists_ancestors
         self._parts.append((slice(start, len(concepts)), lists_ancestors))
-        self._all_embedded &= given.is_embedded
+        self._stale_embedded += (self._stale - stale) * given.is_embedded
         if rows.reading and not given.is_embedded:
             self.readings.append(rows.reading)
 
@@ -280,8 +280,12 @@ class _Collector:
         knows = self._taxonomy.resolver.knows
         if any(self.finder.is_own_id(term) and not knows(term) for term in self._unresolved):
             return True
-        stale = self._remapped.total() + self._dropped[_OBSOLETE]
-        return stale > _STALE_SHARE * rows and not self._all_embedded
+        return self._stale - self._stale_embedded > _STALE_SHARE * rows
+
+    @property
+    def _stale(self) -> int:
+        """How many rows have an outdated id."""
+        return self._remapped.total() + self._dropped[_OBSOLETE]
 
 
 def _weights(

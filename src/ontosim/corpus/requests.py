@@ -20,7 +20,7 @@ _THINGS = (
     "interactor|uniprot|accession|orf|patient|sentence|text|label"
 )
 _SIDES = {
-    "first": ("1|a|x", "left, query, source, from, bait, subject, a, x"),
+    "first": ("1|a|x", "left, query, source, from, bait, subject, a, x, gene, protein"),
     "second": ("2|b|y", "right, target, to, prey, object, subject, b, y"),
 }
 # At the top of a list of words these are headings, although they are words. "gene" is a word.

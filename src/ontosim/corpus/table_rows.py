@@ -11,11 +11,11 @@ from operator import itemgetter
 
 from ontosim.corpus import headings
 from ontosim.corpus.entities import Names
-from ontosim.corpus.filters import Traits, is_evidence, is_negated
+from ontosim.corpus.filters import Traits, aspect_letter, is_evidence, is_negated
 from ontosim.corpus.rows import AnnotationRows, Cells, RawRow
 from ontosim.corpus.terms import TermFinder
 from ontosim.errors import FileError, some
-from ontosim.io.cells import is_missing, is_yes
+from ontosim.io.cells import is_missing, is_number, is_yes
 from ontosim.io.layouts import Layout
 from ontosim.io.roles import Content, find_headings
 from ontosim.io.rows import Row, tidy
@@ -32,7 +32,7 @@ def _roles(finder: TermFinder) -> list[Role]:
         return cell.upper().partition("|")[0] in ("NOT", "ENABLES", "INVOLVED_IN", "LOCATED_IN")
 
     def is_aspect(cell: str) -> bool:
-        return cell in ("BP", "MF", "CC", "P", "F", "C")
+        return aspect_letter(cell) in ("P", "F", "C")
 
     checks = {"qualifier": is_qualifier, "evidence": is_evidence, "aspect": is_aspect}
     several = ("synonyms", "evidence")
@@ -59,12 +59,15 @@ class TableRows(AnnotationRows):
             raise FileError(f"{source.name} holds no annotations.")
         if table.found_by["entity"] == "heading":
             _check_one_kind_of_entity(table)
+            _prefer_first_column(table)
         self._table, self.layout = table, table.layout or Layout("", "")
         self.lists_ancestors = self.layout.ancestors
         names = [table.header[at] for at in table.places_of("term") if at < len(table.header)]
-        self._numbers = table.found_by["term"] == "columns" or any(map(finder.is_prefix_in, names))
+        self._is_free = not table.layout or "term" not in table.layout.columns
+        """Whether cells without a heading may hold further terms, or say more of them."""
+        is_certain = table.found_by["term"] in ("columns", "layout")
+        self._numbers = is_certain or any(map(finder.is_prefix_in, names))
         cells = (row.cell(at) for row in table.sample[:50] for at in table.places_of("term"))
-        self._numbers |= bool(self.layout.term_rows)
         self._numbers &= not any(map(finder.has_id, cells))
 
     @property
@@ -101,7 +104,7 @@ class TableRows(AnnotationRows):
         width = 1 + max(place for role in table.places for place in table.places_of(role))
         is_plain = len(places) == 1 and not self._entity_separator and "negated" not in table
         is_plain &= not self.layout.term_rows
-        named = sys.maxsize if table.layout else max(len(table.header), 2)
+        named = max(len(table.header), 2) if self._is_free else sys.maxsize
         least, term_place, entity_place = self.layout.width, places[0], table.places["entity"]
         checked: set[str] = set()
         for line, cells in table.stream():
@@ -138,7 +141,9 @@ class TableRows(AnnotationRows):
             name, start = self.layout.term_rows
             kind = Row(0, cells).cell(find_headings([name], table.header)[0])
             texts = texts if re.match(start, kind.strip()) else []
-        if not table.layout:
+        if self.layout.ids_only:
+            texts = list(filter(self.finder.has_id, texts))
+        if self._is_free:
             unnamed = range(len(table.header), len(cells))
             others = (tidy(cells[at]) for at in unnamed if at != table.places["entity"])
             traits += tuple(cell for cell in others if is_evidence(cell) or _NOT.match(cell))
@@ -256,6 +261,26 @@ def _check_one_kind_of_entity(table: Table) -> None:
         if rival not in taken and not same_kind and _group_differently(table.sample, chosen, rival):
             names = f"{table.header[chosen]!r} or {table.header[rival]!r}"
             raise table.ask(f"the entity could be {names}.", entity=min(chosen, rival))
+
+
+def _prefer_first_column(table: Table) -> None:
+    """A table that starts with ids is about them, although a later heading says ``Protein``,
+    ``Accession`` or ``Symbol``: that is mostly the best hit of a search. Only genes go first."""
+    chosen, header = table.places["entity"], table.header
+    if 0 in (place for role in table.places for place in table.places_of(role)):
+        return
+    firsts, own = ([row.cell(at) for row in table.sample] for at in (0, chosen))
+    are_ids = all(re.fullmatch(r"\S*\d\S*", cell) and not is_number(cell) for cell in firsts)
+    has_gaps = 5 * sum(map(is_missing, own)) > len(own)
+    sure = ["entity*", *headings.GENES, *headings.PATIENTS, *headings.DISEASES]
+    is_sure = chosen in find_headings([*sure, *headings.SEVERAL_ENTITIES], header) and not has_gaps
+    if is_sure or not are_ids or len({*firsts}) < len({*own}):
+        return
+    if chosen in find_headings(headings.ABOUT_ANNOTATIONS["symbol"], header):
+        table.assign("symbol", [chosen])
+    elif 0 not in find_headings(headings.ANNOTATED, header):
+        raise table.ask(f"the entity could be {header[0]!r} or {header[chosen]!r}.", entity=0)
+    table.assign("entity", [0])
 
 
 def _group_differently(rows: list[Row], one: int, other: int) -> bool:

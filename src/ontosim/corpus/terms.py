@@ -15,6 +15,11 @@ _PLAIN_LIST = re.compile(r"(?:[A-Z]++:\d++[,;| ]*+)++")
 _LONGEST_NAME = 400
 _MSIGDB = re.compile(r"(?:.*__)?(?:GO(BP|MF|CC)?|HP)_([A-Za-z\d_]+)")
 _NAMESPACES = {"BP": "biological_process", "MF": "molecular_function", "CC": "cellular_component"}
+_NOTHING = re.compile(
+    r"-+NA-+|unknown|no[ _](GO|IPS|hit|match|annot|term)[\w ]*|character\(0\)|set\(\)",
+    re.IGNORECASE,
+)
+"""What programs write for an entity without terms, such as ``no GO terms``."""
 _LIST_MARKS = " \t[](){}'\""
 
 
@@ -49,11 +54,14 @@ class TermFinder:
         if _PLAIN_LIST.fullmatch(cell):  # eggNOG has hundreds in a cell.
             return re.findall(r"[^,;| ]+", cell)
         terms = []
-        for part in re.split("[;\n]", cell):
+        for part in re.split("[;\n]| /// ", cell):
             ids = self._ids_in(part)
             pieces = [part] if ids else re.split("[|`]", part)
             terms += [term for piece in pieces for term in self._in_piece(piece.strip(), ids)]
-        return [self._spelt_out(term, numbers) for term in terms if not is_missing(term)]
+        return [self._spelt_out(term, numbers) for term in terms if not self._is_nothing(term)]
+
+    def _is_nothing(self, term: str) -> bool:
+        return is_missing(term) or (bool(_NOTHING.fullmatch(term)) and not self._knows(term))
 
     def term(self, *cells: str, numbers: bool = False) -> str:
         """The one term that some cells name together. An id in any of them beats a name."""
@@ -107,6 +115,8 @@ class TermFinder:
             return ids
         if piece[:2] in ("P:", "F:", "C:") and self._knows(piece[2:]):  # GO's three aspects
             return [piece[2:]]
+        if numbered := re.match(r"(\d+) // ", piece):  # Affymetrix: number, label and evidence
+            return [numbered[1]]
         if labelled := re.search(r"[\[(](\w+:\w+)[\])]$", piece[-100:]):
             return [labelled[1]]
         parts = [part.strip(" []'\"") for part in piece.split(",")]

@@ -30,6 +30,7 @@ class Layout:
         width: It has a specification, by which a row with fewer cells is damaged.
         lists: For some roles, what separates the items in a cell, if it is not the usual.
         term_rows: A heading, and how its cell starts in the rows that hold a term's number.
+        ids_only: Its columns of terms may hold other text, which names no term.
         prefix: The database of its entities, if no column states it.
         ancestors: Whether it lists the ancestors of each term, if that is known.
         one_sided: It tests only for enrichment, so that no column gives a direction.
@@ -48,6 +49,7 @@ class Layout:
     width: int = 0
     lists: Mapping[str, str] = field(default_factory=dict)
     term_rows: tuple[str, str] | None = None
+    ids_only: bool = False
     prefix: str = ""
     ancestors: bool | None = None
     one_sided: bool = False
@@ -168,13 +170,20 @@ LAYOUTS = [
     ),
     _annotations(
         "eggNOG-mapper",
-        headings="query*, seed*ortholog, GO*",
-        shape=rf"{_CELL}\d+\.[^\t]+\t{_NUMBER}{_NUMBER}({_CELL}){{5}}",
-        columns={"entity": "query, query name", "term": "GOs, GO terms"}
+        headings="query*, seed*ortholog, G*O*s",
+        columns={"entity": "query, query name", "term": "GOs, GO terms, Gene Ontology terms"}
         | {"symbol": "Preferred name, predicted gene name"},
-        order="query",
         ancestors=True,
-        note="versions 1 and 2, with the header or without",
+        note="versions 1 and 2",
+    ),
+    _annotations(
+        "eggNOG-mapper without header",
+        shape=rf"{_CELL}(\d+\.[^\t]+\t{_NUMBER}{_NUMBER}({_CELL}){{5}}"
+        rf"|{_CELL}{_NUMBER}{_NUMBER}\w+@\d)",
+        columns={"entity": 1, "term": (6, 7, 10, 13)},
+        ids_only=True,
+        ancestors=True,
+        note="each version has the terms in another column",
     ),
     _annotations(
         "InterProScan",
@@ -186,10 +195,10 @@ LAYOUTS = [
     _annotations(
         "Blast2GO table",
         headings="Seq*Name, *GO*s*, *Length",
-        columns={"entity": "Seq*Name", "term": "GO IDs*, GOs, GO Accession*"},
-        note="OmicsBox too; InterPro's terms count once they are merged into `GO IDs`",
+        columns={"entity": "Seq*Name", "term": "*GO IDs*, GOs, GO Accession*"},
+        note="OmicsBox too; `GO IDs` and `InterPro GO IDs` together",
     ),
-    _annotations("Blast2GO .annot", suffixes=(".annot",), columns={"entity": 1, "term": 2}),
+    _annotations("Blast2GO .annot", suffixes=(".annot",), columns={"entity": 1}),
     _annotations(
         "PANNZER2",
         headings="qpid, goid",
@@ -204,8 +213,9 @@ LAYOUTS = [
     ),
     _annotations(
         "Trinotate",
-        headings="gene id, sprot*hit, gene ontology*",
-        columns={"entity": "gene id", "term": "gene ontology*", "synonyms": "transcript id"},
+        headings="*top blast*hit, gene ontology*",
+        columns={"entity": "gene id, component", "term": "gene ontology*"}
+        | {"synonyms": "transcript id"},
         note="all GO columns together",
     ),
     _annotations(
@@ -237,6 +247,41 @@ LAYOUTS = [
         | {"entity": "GENE PRODUCT ID", "term": "GO TERM", "evidence": "GO EVIDENCE CODE, ECO ID"},
         ancestors=False,
     ),
+    _annotations(
+        "Phytozome",
+        headings="pacId, locusName, GO",
+        shape=rf"(PAC:)?\d{{7,}}\t({_CELL}){{3}}(PF\d+[^\t]*\t|\tPTHR\d)",
+        columns={"entity": 2, "synonyms": (3, 4), "term": "GO"},
+        order="pacId, locus, transcript, peptide, Pfam, Panther, KOG, ec, KO, GO",
+        note="`annotation_info`; also by transcript and peptide",
+    ),
+    _annotations(
+        "TAIR",
+        shape=rf"({_CELL}){{5}}GO:\d+\t\d+\t[PFC]\t",
+        columns={"entity": 1, "synonyms": 3, "qualifier": 4, "term": 6, "aspect": 8}
+        | {"evidence": 10},
+        ancestors=False,
+        note="`ATH_GO_GOSLIM`, without its slim terms",
+    ),
+    _annotations(
+        "SGD slim",
+        shape=rf"({_CELL}){{2}}S\d{{9}}\t[PFC]\t",
+        columns={"entity": 1, "symbol": 2, "synonyms": 3, "aspect": 4, "term": 6},
+        note="`go_slim_mapping.tab`",
+    ),
+    _annotations(
+        "UniProt ID mapping",
+        shape=rf"\w+\t\w+_\w+\t({_CELL}){{5}}UniRef100_",
+        columns={"entity": 1, "synonyms": 2, "term": 7, "taxon": 13},
+        prefix="UniProtKB",
+        note="`idmapping_selected.tab`",
+    ),
+    _annotations(
+        "BiNGO annotation",
+        preamble=r"\((species|type)(?==|$)",
+        columns={"entity": 1, "term": 2},
+        note="`gene = 0006915`",
+    ),
     _enrichment(
         "ontosim enrich",
         headings="id, label, count, expected, p value, adjusted p value",
@@ -260,6 +305,19 @@ LAYOUTS = [
         headings="source, p value, term size, query size",
         columns={"term": "term id, native", "p_value": "p value", "condition": "query"},
         note="R and Python; this p-value is adjusted",
+    ),
+    _enrichment(
+        "gprofiler2 multi-query",
+        headings="source, p values, term size, query sizes",
+        columns={"term": "term id, native", "p_value": "p values"},
+        lists={"p_value": ",;| "},
+        note="a cell lists the p-values of all queries",
+    ),
+    _enrichment(
+        "g:Profiler before 2019",
+        headings="signf, p-value, T, Q, term ID",
+        columns={"term": "term ID", "p_value": "p-value", "size": "T"},
+        note="this p-value is adjusted",
     ),
     _enrichment(
         "DAVID",
@@ -346,6 +404,11 @@ LAYOUTS = [
         "WebGestalt",
         headings="geneSet, pValue, FDR",
         columns={"term": "geneSet", "p_value": "FDR"},
+    ),
+    _enrichment(
+        "HOMER",
+        headings="TermID, Term, Enrichment, logP",
+        columns={"term": "TermID", "p_value": "Enrichment", "size": "Genes in Term"},
     ),
     _names(
         "GPI 1.2",

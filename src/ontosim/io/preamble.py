@@ -164,11 +164,16 @@ class Preamble:
         return is_new and is_full and len(below) > 1 and known > 0.8 * len(below)
 
     def _words_above_values(self, row: Row) -> int:
-        """How many cells are words, in columns that otherwise hold ids or numbers."""
+        """How many cells are words, in columns that otherwise hold ids or numbers.
+
+        A word that recurs in its column, such as ``unknown``, is no heading.
+        """
+        others = [other for other in self._rows if other.cells != row.cells]
         return sum(
             self._body.share(place, is_value) > 0.9 or self._body.holds_ids(place)
             for place, cell in enumerate(row.cells)
             if not is_missing(cell) and not is_value(cell) and row not in self._body.rows[:1]
+            if not any(other.cell(place) == cell and other.line > row.line for other in others)
         )
 
     def lacks_first_heading(self, header: list[str], body: Content) -> bool:
@@ -186,9 +191,11 @@ class Preamble:
 
         if usual_width(body.rows) < body.width:
             return fit(1) > 2 * fit(0)
+        only_ids = body.holds_ids(0) and not body.holds_ids(1)
+        if only_ids and any(body.fit(role, 1) for role in self._checked if role.accepts):
+            return fit(1) > 0  # Ids fit better than the labels after them, some being outdated.
         if fit(1) != fit(0):
             return fit(1) > fit(0)
         repeats = all(row.cells[0] in row.cells[1:] for row in body.rows)
-        only_ids = body.holds_ids(0) and not body.holds_ids(1)
         is_unnamed = not fit(0) and (bool(self._checked) or not self._roles)
         return repeats or body.counts_rows(0) or is_unnamed or (fit(0) > 0 and only_ids)

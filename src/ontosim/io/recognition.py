@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import shlex
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -122,7 +123,10 @@ class Reading:
 
     def is_comment(self, row: Row) -> bool:
         """In a format with a specification, every row that starts like a comment is one."""
-        if self.layout and self.layout.width and row.cells[0].startswith(COMMENT_MARKS):
+        layout, first = self.layout, row.cells[0]
+        if layout and layout.width and first.startswith(COMMENT_MARKS):
+            return True
+        if layout and layout.preamble and re.match(layout.preamble, first):
             return True
         return self.preamble.is_comment(row)
 
@@ -275,6 +279,8 @@ class Reading:
         """Whether this sheet could be meant just as well as the best."""
         if self is best:
             return True
+        if best.layout and not self.layout:
+            return False
         return not self.problem and bool(self.content.rows) and 2 * self._fit() > best._fit() >= 0
 
     def _fit(self) -> float:
@@ -318,7 +324,7 @@ class Reading:
         rows = self.content.rows
         if 2 * sum(len(row.cells) > 1 for row in rows) <= len(rows):
             return False
-        if self.layout or self._has_column_of(looks_like_id):
+        if self.layout or self._has_column_of(lambda cell: looks_like_id(cell.rstrip(",;"))):
             return True
         is_even = evenness(self.content.rows) > 0.9
         has_columns = len(self.request.wanted) > 1 or len(self.header) > 1

@@ -195,18 +195,30 @@ def by_content(
     wanted = [role for role in roles if not role.optional]
     waiting = [role for role in wanted if role.name not in taken]
     free = _free(content.width, taken)
+    placed = [taken[role.name][0] for role in wanted if role.name in taken]
     options = {
-        role.name: _options(role, free, header, content) for role in waiting if role.is_checked
+        role.name: [
+            option
+            for option in _options(role, free, header, content)
+            if not any(content.say_the_same(role, option[0], other) for other in placed)
+        ]
+        for role in waiting
+        if role.is_checked
     }
     checked = {place for own in options.values() for option in own for place in option}
-    for role in roles:
-        if role.optional and role.accepts and len(free) > len(waiting):
+    for role in roles if len(free) > len(waiting) else ():
+        if role.optional and role.accepts:
             checked |= {place for place in free if content.fit(role, place) == 1}
+        elif role.accepts:  # The labels of its ids.
+            own = [*taken.get(role.name, []), *(at for at, *_ in options.get(role.name, []))]
+            checked |= {at for at in free if any(content.say_the_same(role, at, o) for o in own)}
     names = _names([place for place in free if place not in checked], content)
     unchecked = [role.name for role in waiting if not role.is_checked]
     spaceless = [at for at in names if content.share(at, lambda cell: " " in cell) < 0.5]
-    if len(unchecked) == 1 and header:
+    if len(unchecked) == 1 and (header or spaceless[:1] == names[:1]):
         names = spaceless or names
+    if header[:1] == [""] and names[1:] and content.share(0, str.isdecimal) == 1:
+        names = [at for at in names if at]  # The row numbers of a filtered table.
     options |= {name: [[place] for place in names] for name in unchecked}
 
     readings = []
@@ -248,13 +260,15 @@ def _options(role: Role, free: list[int], header: list[str], content: Content) -
 
 
 def _names(places: list[int], content: Content) -> list[int]:
-    """The columns that could hold names of any kind: neither measurements nor row numbers."""
+    """The columns that could hold names: no measurements, row numbers or one word throughout."""
 
     def is_measurement(cell: str) -> bool:
         return is_number(cell) and not cell.isalnum()
 
     filled = [place for place in places if any(heading(row.cell(place)) for row in content.rows)]
     names = [place for place in filled if content.share(place, is_measurement) <= 0.5]
+    if len(content.rows) > _CELLS_TRIED:
+        names = [place for place in names if len(content.cells(place)) > 1] or names
     return [place for place in names if place or not content.counts_rows(0)] or names or filled
 
 

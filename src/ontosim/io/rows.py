@@ -29,6 +29,7 @@ SEPARATORS = ("\t", ";", ",", "|", " ")
 _SAMPLE_ROWS = 1000
 _SAMPLE_CHARACTERS = 2**20
 _LINES_OF_A_CELL = 200
+_ASSIGNMENT = re.compile(r"[\w.|-]+ *= *[\w:]+")
 _RULE = re.compile(r"[\s,;|]*|[\s,;|:+]*(?:[-=]{3,}+[\s,;|:+]*+)+")
 
 csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
@@ -97,6 +98,8 @@ def grids(source: Source) -> list[Grid]:
     lines = [line for line in lines if line and line[0] not in "#!"] or lines
     if 2 * sum("\t" in line for line in lines) > len(lines):
         return [text_grid(source, "\t")]
+    if lines[1:] and all(_ASSIGNMENT.fullmatch(line) for line in lines[1:50]):
+        return [text_grid(source, "=")]
     present = [separator for separator in SEPARATORS if separator in source.head]
     return [text_grid(source, separator) for separator in (*present, "")]
 

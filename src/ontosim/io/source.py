@@ -73,6 +73,7 @@ class Source:
 
     @classmethod
     def of(cls, given: object) -> Source:
+        """The source for a path or an object. One that is a source already is not read anew."""
         return given if isinstance(given, Source) else cls(given)
 
     @staticmethod
@@ -86,6 +87,7 @@ class Source:
 
     @property
     def is_file(self) -> bool:
+        """Whether it has bytes to read: it is a file or a pipe, and no folder or object."""
         return self.path is not None and (self._piped is not None or not self.path.is_dir())
 
     @property
