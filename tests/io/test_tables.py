@@ -239,3 +239,8 @@ def test_a_letter_deep_in_a_file_is_decoded_alike_whole_and_streamed(write, enco
     text = "plain line\r\n" * 200_000 + "Müller\r\nMöller"
     source = ontosim.Source(write("x.txt", text.encode(encoding)))
     assert list(source.lines()) == source.text().split("\n") == text.split("\r\n")
+
+
+def test_a_header_is_found_below_many_comments(write):
+    path = write("x", "# x\n" * 150 + "child,parent\na,b\n")
+    assert read_table(path, [Role("child"), Role("parent")]).header == ["child", "parent"]

@@ -76,7 +76,8 @@ class Preamble:
     def named_header(self) -> int | None:
         """The row above the data that names the most roles."""
         best, most = None, 1
-        for at, row in enumerate(self._rows[:SEARCHED]):
+        comments = sum(row.cells[0].startswith(COMMENT_MARKS) for row in self._rows)
+        for at, row in enumerate(self._rows[: SEARCHED + comments]):
             named = self._named_roles(row)
             if named >= most:
                 best, most = at, named
