@@ -243,4 +243,5 @@ def test_a_letter_deep_in_a_file_is_decoded_alike_whole_and_streamed(write, enco
 
 def test_a_header_is_found_below_many_comments(write):
     path = write("x", "# x\n" * 150 + "child,parent\na,b\n")
-    assert read_table(path, [Role("child"), Role("parent")]).header == ["child", "parent"]
+    roles = [ontosim.Role("child"), ontosim.Role("parent")]
+    assert ontosim.read_table(path, roles).header == ["child", "parent"]
