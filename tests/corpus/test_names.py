@@ -6,6 +6,7 @@ import unicodedata
 import pytest
 
 from ontosim import OntosimError, read_annotations
+from ontosim.corpus.requests import read_ids
 
 A, B, C = "GO:0006915", "GO:0005634", "GO:0006281"
 
@@ -130,3 +131,11 @@ def test_a_downloaded_name_without_a_file_gives_the_command(go, tmp_path, monkey
     monkeypatch.setenv("ONTOSIM_CACHE", str(tmp_path))
     with pytest.raises(OntosimError, match="ontosim download human"):
         read_annotations("human", go)
+
+
+@pytest.mark.parametrize("text", ["a b\nc d\n", "a, b, c,\nd\n", "a,A\nb,B\nc,C\nd,D\n"])
+def test_a_list_may_run_on_over_several_lines(write, text):
+    def meaning(cell):
+        return cell.lower() if cell.lower() in [*"abcd"] else None
+
+    assert read_ids(write("x", text), meaning) == [*"abcd"]

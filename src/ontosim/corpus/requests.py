@@ -19,6 +19,7 @@ _THINGS = (
     "word|term|id|gene|protein|concept|synset|entity|disease|item|go|hpo|symbol|name|node|"
     "interactor|uniprot|accession|orf|patient|sentence|text|label"
 )
+_LISTED = r"[^\s,]+"
 _SIDES = {
     "first": ("1|a|x", "left, query, source, from, bait, subject, a, x, gene, protein"),
     "second": ("2|b|y", "right, target, to, prey, object, subject, b, y"),
@@ -33,15 +34,33 @@ def _unless(headings: re.Pattern[str], knows: Knows) -> Knows:
 
 
 def read_ids(source: object, knows: Knows, *, columns: Columns | None = None) -> list[str]:
-    """A list of ids: one on each line, a column of a table, or all on one line."""
+    """A list of ids: one on each line, a column of a table, or several on each line."""
     file, role = Source.of(source), Role("id", _LIST_HEADINGS, _unless(_LIST_WORDS, knows))
-    if not columns and (ids := _on_one_line(file, role)):
+    if not columns and (ids := _wrapped(file, knows) or _on_one_line(file, role)):
         return ids
     table = read_table(file, [role], columns=columns, ragged=True)
     cells = table.cells("id", optional=True)
     if empty := cells.count(""):
         note("%s: passed over %d rows with no id", file.short_name, empty)
     return list(filter(None, cells))
+
+
+def _wrapped(source: Source, knows: Knows) -> list[str]:
+    """The ids of a list that runs on over several lines, with spaces or commas between them.
+
+    Lines with commas and equally many ids may as well be a table, and are left to be one.
+    """
+    lines = [line.strip() for line in source.head.splitlines() if line.strip()][:50]
+    rows = [re.findall(_LISTED, line) for line in lines]
+    if len(rows) < 2 or "\t" in source.head or any(len(row) < 2 for row in rows[:-1]):
+        return []
+    is_table = "," in source.head and len({len(row) for row in rows}) == 1
+    meanings = [list(filter(None, map(knows, row))) for row in rows]
+    are_known = bool(meanings[0]) and sum(map(len, meanings)) > 0.8 * sum(map(len, rows))
+    are_distinct = all(len({*own}) == len(own) for own in meanings)  # No id with its name.
+    if is_table or not are_known or not are_distinct or any(map(knows, lines[:-1])):
+        return []
+    return re.findall(_LISTED, source.text())
 
 
 def _on_one_line(source: Source, role: Role) -> list[str]:
