@@ -224,8 +224,8 @@ def transpose(values: Array, out: Array) -> None:
         for top in range(0, height - 7, 8):
             for x in range(8):
                 for y in range(8):
-                    row, column = np.uint64(top + y), np.uint64(left + x)
-                    out[column, row] = values[row, column]
+                    i, j = np.uint64(top + y), np.uint64(left + x)
+                    out[j, i] = values[i, j]
     for column in range(width):
         for row in range(height - height % 8 if column < width - width % 8 else 0, height):
             out[column, row] = values[row, column]
