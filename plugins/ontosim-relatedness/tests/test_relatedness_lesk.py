@@ -81,8 +81,12 @@ def repetitive(seed):
     )
 
 
+APART = [Concept("top"), Concept("under"), Edge("under", "top")]
+"""A source needs an edge. This one touches no concept that a test compares."""
+
+
 def two(one, other):
-    return taxonomy_of([Concept("a", definition=one), Concept("b", definition=other)])
+    return taxonomy_of([Concept("a", definition=one), Concept("b", definition=other), *APART])
 
 
 @pytest.mark.parametrize(("seed", "normalize"), [(1, False), (2, False), (3, True), (4, True)])
@@ -131,13 +135,14 @@ def test_compare_weighs_both_orders_and_takes_any_relation():
 
 def test_a_label_stands_in_for_a_missing_definition_and_an_id_does_not():
     concepts = [Concept("X:1", definition="dwarf star"), Concept("X:2", "dwarf star")]
-    taxonomy = taxonomy_of([*concepts, Concept("X:3"), Concept("X:4")])
+    taxonomy = taxonomy_of([*concepts, Concept("X:3"), Concept("X:4"), *APART])
     lesk = Similarity(taxonomy, "lesk", classic=True, compare="definition/definition")
     assert lesk.pairs(["X:1", "X:3"], ["X:2", "X:4"]).tolist() == [4, 0]
 
 
 def test_texts_of_stop_words_alone_share_nothing():
-    assert Similarity(two("of the", "of the"), "lesk").matrix().values.tolist() == [[0, 0], [0, 0]]
+    lesk = Similarity(two("of the", "of the"), "lesk")
+    assert lesk.matrix(["a", "b"]).values.tolist() == [[0, 0], [0, 0]]
 
 
 def test_halving_crowded_blocks_changes_no_bit(monkeypatch):

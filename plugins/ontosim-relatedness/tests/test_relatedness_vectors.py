@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 from scipy.sparse import csr_array
 
-from ontosim import Concept, Similarity
+from ontosim import Concept, Edge, Similarity
 from ontosim.testing import random_records, taxonomy_of
 from ontosim_relatedness.latent import principal_axes
 
@@ -16,6 +16,13 @@ ROLES = {"parents": "is_a", "wholes": "part_of"}, {"children": "is_a", "parts": 
 @pytest.fixture(params=[1, 2])
 def taxonomy(request):
     return taxonomy_of(random_records(request.param, 12, namespaces=2))
+
+
+def glossary(texts):
+    """Concepts with no edge among them. The edge that a source needs is in another namespace."""
+    apart = [Concept("top", namespace="apart"), Concept("under", namespace="apart")]
+    entries = [Concept(id, namespace="entries", definition=text) for id, text in texts.items()]
+    return taxonomy_of([*entries, *apart, Edge("under", "top")]).within("entries")
 
 
 def counts(taxonomy, *texts):
@@ -95,7 +102,7 @@ def test_iteration_finds_the_leading_axes_of_a_matrix_wider_than_its_basis():
 @pytest.mark.parametrize("measure", ["gloss_vector", "gloss_vector_pairs", "lsa"])
 def test_the_users_text_decides_and_is_read_again_when_it_changes(measure, tmp_path):
     words = ["cat", "dog", "ship", "sail", "unheard"]
-    taxonomy = taxonomy_of(Concept(word, definition=word) for word in words)
+    taxonomy = glossary({word: word for word in words})
     path, dimensions = tmp_path / "text.gz", 2 if measure == "lsa" else 100
 
     def from_cat(text):
@@ -114,5 +121,5 @@ def test_the_users_text_decides_and_is_read_again_when_it_changes(measure, tmp_p
 
 def test_one_dimension_leaves_only_the_commonest_word():
     texts = {"a": "sea salt", "b": "sea bird", "c": "iron"}
-    taxonomy = taxonomy_of(Concept(id, definition=text) for id, text in texts.items())
+    taxonomy = glossary(texts)
     assert scores(taxonomy, "gloss_vector", dimensions=1)[0].tolist() == [1, 1, 0]

@@ -61,9 +61,10 @@ class Command(click.Command):
             return
         word = parameter.name.replace("_", "-")
         flags = mark.flags or [f"--{word}/--no-{word}" if kind is bool else f"--{word}"]
+        converted = kind if mark.min is None else click.IntRange(mark.min)
         option = click.Option(
             [*flags, parameter.name],
-            type=kind if mark.min is None else click.IntRange(mark.min),
+            type=None if kind is bool else converted,
             is_flag=True if kind is bool else None,
             multiple=is_list,
             required=required,
