@@ -60,7 +60,7 @@ class Assessment:
     by_namespace: dict[str, Figures]
     settings: dict[str, Any]
 
-    def columns(self) -> dict[str, list[Any]]:
+    def columns(self) -> dict[str, list[object]]:
         """A row for each namespace, after one for all of them if there are several."""
         rows = dict(self.by_namespace)
         if len(rows) > 1:

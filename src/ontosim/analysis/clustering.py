@@ -84,7 +84,7 @@ class Clustering:
         """The name of one of the ids."""
         return self.similarity.label(id) if self.similarity else id
 
-    def columns(self) -> dict[str, list[Any]]:
+    def columns(self) -> dict[str, list[object]]:
         """A table of ``id``, ``label``, ``cluster`` and ``about``, in the order of the matrix."""
         clusters = self.labels.tolist()
         return {

@@ -80,7 +80,7 @@ class Enrichment(Sequence[EnrichedTerm]):
     def __getitem__(self, key: int | slice) -> EnrichedTerm | list[EnrichedTerm]:
         return self.rows[key]
 
-    def columns(self) -> dict[str, list[Any]]:
+    def columns(self) -> dict[str, list[object]]:
         """The rows as a table, with a row's items in one cell."""
         table = {f.name: [getattr(row, f.name) for row in self] for f in fields(EnrichedTerm)}
         table["items"] = [", ".join(items) for items in table["items"]]

@@ -93,9 +93,11 @@ class Evaluation(Sequence[Result]):
             return self.results[key]
         return {result.measure: result for result in reversed(self.results)}[key]
 
-    def columns(self, *, brief: bool = False) -> dict[str, list[Any]]:
+    def columns(self, *, brief: bool = False) -> dict[str, list[object]]:
         """The results as a table. If ``brief``, an estimate and its interval share a cell."""
-        table: dict[str, list[Any]] = {n: [getattr(r, n) for r in self] for n in ("measure", "ic")}
+        table: dict[str, list[object]] = {
+            n: [getattr(r, n) for r in self] for n in ("measure", "ic")
+        }
         for name in ("pearson", "spearman", *["auc"] * (self.results[0].auc is not None)):
             estimates = [getattr(result, name) for result in self]
             if brief:

@@ -70,7 +70,7 @@ class Reduction:
             return list(self.enrichment.used)
         return list(dict.fromkeys(row.condition for row in self.terms.rows))
 
-    def columns(self) -> dict[str, list[Any]]:
+    def columns(self) -> dict[str, list[object]]:
         """Every row of the input with all its cells, after what became of it.
 
         Rows in no group come last, in group 0. With several conditions, a grouped row also has

@@ -51,7 +51,7 @@ def scan_xml(
         grow(len(piece))
         text.append(piece)
 
-    def entity(name: str, is_parameter: bool, value: str | None, *rest: Any) -> None:
+    def entity(name: str, is_parameter: bool, value: str | None, *rest: object) -> None:
         if value is None:
             raise FileError(
                 f"{source.name} declares the external entity {name!r}, which is never loaded. "

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -40,7 +40,7 @@ class Search:
         """The scores, turned so that larger is better."""
         return -scores if self.distance else scores
 
-    def least_merit(self, dtype: np.dtype[Any]) -> Array:
+    def least_merit(self, dtype: np.dtype[np.floating]) -> Array:
         """What the threshold asks for."""
         if self.threshold is None:
             return np.array(-np.inf, dtype)

@@ -25,7 +25,7 @@ from ontosim.results.formats import TABLE_FORMATS, output_format
 if TYPE_CHECKING:
     from ontosim.results.matrix import Matrix
 
-Columns = Mapping[str, Sequence[Any] | Array]
+Columns = Mapping[str, Sequence[object] | Array]
 _TABLE_ROWS, _TABLE_COLUMNS = 500, 10
 """A larger result is not lined up on a terminal."""
 
@@ -70,7 +70,7 @@ class Output:
             json.dump(_for_json(content), file, indent=2)
             file.write("\n")
 
-    def table(self, columns: Columns, settings: Mapping[str, Any]) -> None:
+    def table(self, columns: Columns, settings: Mapping[str, object]) -> None:
         """Write columns by heading. A file also gets the settings that made them."""
         rows = zip(*columns.values(), strict=True)
         if self.as_json:
@@ -85,7 +85,7 @@ class Output:
                 write_rows(file, [list(columns)])
                 write_rows(file, rows)
 
-    def facts(self, facts: Mapping[str, Any], settings: Mapping[str, Any]) -> None:
+    def facts(self, facts: Mapping[str, object], settings: Mapping[str, Any]) -> None:
         """Names and values, one to a line."""
         if self.for_people:
             show([], facts.items())
@@ -132,7 +132,7 @@ def show(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     Console().print(table)
 
 
-def _for_json(value: Any) -> Any:
+def _for_json(value: object) -> object:
     """JSON has neither NaN, which becomes null, nor infinity, which becomes the text "inf"."""
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()

@@ -40,7 +40,7 @@ class Command(click.Command):
         self._argument_help: list[tuple[str, str]] = []
         self._headings: dict[str | None, str] = {}
         for parameter in _parameters(function):
-            if is_dataclass(group := parameter.annotation):
+            if isinstance(group := parameter.annotation, type) and is_dataclass(group):
                 self._groups[parameter.name] = group
                 for field in _parameters(group):
                     self._add(field, getattr(group, "HEADING", ""))
@@ -75,7 +75,7 @@ class Command(click.Command):
         self.params.append(option)
         self._headings[parameter.name] = mark.heading or heading
 
-    def _run(self, **given: Any) -> None:
+    def _run(self, **given: object) -> None:
         values = {name: _as_declared(value) for name, value in given.items()}
         groups = {
             name: group(**{field.name: values.pop(field.name) for field in fields(group)})
@@ -111,7 +111,7 @@ HEADINGS = (
 """In the order of ``--help``: what most people need comes first."""
 
 
-def _parameters(function: Any) -> list[inspect.Parameter]:
+def _parameters(function: Callable[..., object]) -> list[inspect.Parameter]:
     return list(inspect.signature(function, eval_str=True).parameters.values())
 
 

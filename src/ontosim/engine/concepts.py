@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -60,7 +60,7 @@ class Context:
         self,
         taxonomy: Taxonomy,
         ic: InformationContent,
-        dtype: np.dtype[Any],
+        dtype: np.dtype[np.floating],
         annotations: Annotations | None = None,
         across_namespaces: bool = False,
     ) -> None:

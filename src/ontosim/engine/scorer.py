@@ -184,7 +184,7 @@ def shifted(part: slice, within: slice) -> slice:
 
 
 def as_block(
-    values: object, shape: tuple[int, ...], dtype: np.dtype[Any], author: Strategy
+    values: object, shape: tuple[int, ...], dtype: np.dtype[np.floating], author: Strategy
 ) -> Array:
     """What a formula returned, as one number per pair.
 

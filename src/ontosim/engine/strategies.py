@@ -12,7 +12,7 @@ from typing import Any, ClassVar, Self
 from ontosim.errors import OntosimError, PluginError, unknown_name
 
 
-def parameters_of(function: Callable[..., Any]) -> dict[str, Any]:
+def parameters_of(function: Callable[..., object]) -> dict[str, object]:
     """The keyword-only parameters of a function, with their defaults."""
     found = inspect.signature(function).parameters.values()
     return {each.name: each.default for each in found if each.kind is each.KEYWORD_ONLY}
@@ -45,10 +45,10 @@ class Strategy:
         return (inspect.getdoc(self.function) or "").partition("\n\n")[0].replace("\n", " ")
 
     @property
-    def parameters(self) -> dict[str, Any]:
+    def parameters(self) -> dict[str, object]:
         return parameters_of(self.function)
 
-    def bind(self, given: Mapping[str, object]) -> dict[str, Any]:
+    def bind(self, given: Mapping[str, object]) -> dict[str, object]:
         """All parameters' values, once the given ones are checked."""
         self._require_keyword_only(given)
         values = self.parameters
@@ -92,7 +92,7 @@ class Measure(Strategy):
     combine: str | None = None
     across_namespaces: bool = False
     bounded_by_ancestors: bool = False
-    of_sets: Callable[..., Any] | None = None
+    of_sets: Callable[..., object] | None = None
 
     @property
     def _inputs(self) -> int:

@@ -19,7 +19,7 @@ from ontosim.io.source import Source
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.records import Record
 
-F = TypeVar("F", bound=Callable[..., Any])
+F = TypeVar("F", bound=Callable[..., object])
 
 hookimpl = pluggy.HookimplMarker("ontosim")
 
@@ -48,7 +48,7 @@ def measure(
     combine: str | None = None,
     across_namespaces: bool = False,
     bounded_by_ancestors: bool = False,
-    of_sets: Callable[..., Any] | None = None,
+    of_sets: Callable[..., object] | None = None,
     recommended: str = "",
 ) -> Callable[[F], F]:
     """Declare a formula over a block of ``Pairs``.

@@ -69,7 +69,7 @@ def _route(terms: Sequence[Term], relations: Sequence[str]) -> str:
     return terms[0].label + "".join(steps)
 
 
-def _plain_data(value: Any) -> Any:
+def _plain_data(value: object) -> Any:
     if hasattr(value, "_asdict"):
         value = value._asdict()
     if isinstance(value, dict):

@@ -44,7 +44,7 @@ class Draft:
         self._folder = target.with_name(f"{target.name}.{key}.partial")
         self._token = os.urandom(16).hex()
 
-    def start(self, shape: tuple[int, int], dtype: np.dtype[Any], chunk_side: int) -> None:
+    def start(self, shape: tuple[int, int], dtype: np.dtype[np.floating], chunk_side: int) -> None:
         """Begin with no chunks."""
         size, free = shape[0] * shape[1] * dtype.itemsize, shutil.disk_usage(self._target.parent)[2]
         if size > 10 * free:  # Scores compress, but seldom tenfold.

@@ -22,7 +22,7 @@ from ontosim.corpus.annotations import Annotations
 from ontosim.engine.concepts import Context
 from ontosim.engine.memo import Memo, lazy
 from ontosim.engine.pairs import Pairs
-from ontosim.engine.scorer import ConceptScorer, Formula, Scorer
+from ontosim.engine.scorer import ConceptScorer, Formula, Items, Scorer
 from ontosim.engine.strategies import Combiner, Measure
 from ontosim.errors import OntosimError, UnknownIdError, some, unknown_name
 from ontosim.ic.computing import content_for, require_taxonomy
@@ -46,8 +46,9 @@ if TYPE_CHECKING:
     from ontosim.results.matrix import Matrix
     from ontosim.similarity.explaining import Explainer
 
+S = TypeVar("S")
 T = TypeVar("T")
-Strategy = str | Callable[..., Any]
+Strategy = str | Callable[..., object]
 
 
 class Similarity:
@@ -72,8 +73,8 @@ class Similarity:
     annotations: Annotations | None = None
     combiner: Combiner | None = None
     chooser: Chooser
-    _params: dict[str, Any]
-    _combiner_params: dict[str, Any]
+    _params: dict[str, object]
+    _combiner_params: dict[str, object]
     _is_default: bool
     """Neither a measure nor an IC was named, so ``over`` may choose the measure."""
     _made: Memo
@@ -84,7 +85,7 @@ class Similarity:
         measure: Strategy | None = None,
         *,
         ic: Strategy | InformationContent | None = None,
-        **params: Any,
+        **params: object,
     ) -> None:
         require_taxonomy(taxonomy)
         declared = registry.strategy(Measure, "lin" if measure is None else measure)
@@ -117,12 +118,12 @@ class Similarity:
         return changed
 
     @property
-    def params(self) -> Mapping[str, Any]:
+    def params(self) -> Mapping[str, object]:
         """The value of each of the measure's parameters."""
         return MappingProxyType(self._params)
 
     def over(
-        self, annotations: object, combine: Strategy | None = None, **params: Any
+        self, annotations: object, combine: Strategy | None = None, **params: object
     ) -> Similarity:
         """The same calls on entities, such as genes, diseases, words or texts.
 
@@ -300,7 +301,9 @@ class Similarity:
 
         return Explainer(self.scorer())
 
-    def _aligned(self, left: Iterable[object], right: Iterable[object], missing: str) -> list[Any]:
+    def _aligned(
+        self, left: Iterable[object], right: Iterable[object], missing: str
+    ) -> list[Items]:
         sides = as_list(left, "left"), as_list(right, "right")
         if len(sides[0]) != len(sides[1]):
             raise OntosimError(
@@ -468,7 +471,7 @@ def _unwrapped(item: object) -> object:
     return item.item() if isinstance(item, np.ndarray) and item.size == 1 else item
 
 
-def _both(resolve: Callable[[Any], Any], sides: Iterable[Any]) -> list[Any]:
+def _both(resolve: Callable[[S], T], sides: Iterable[S]) -> list[T]:
     """Resolve each side of a request, and name the unknown ids of all sides in one error."""
     resolved, problems = [], {}
     for side in sides:

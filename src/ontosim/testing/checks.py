@@ -20,6 +20,7 @@ from ontosim.io.source import Source
 from ontosim.plugins import registry
 from ontosim.similarity.calls import Similarity, Strategy
 from ontosim.taxonomy.base import Taxonomy
+from ontosim.taxonomy.content import InformationContent
 from ontosim.testing.graphs import sample_taxonomies
 
 _TOLERANCE = 1e-9
@@ -105,7 +106,11 @@ def check_measure(
         if "annotations" in declared.needs:
             own.setdefault("annotations", _entities(taxonomy))
 
-        def make(taxonomy: Taxonomy = taxonomy, ic: Any = content, own: Any = own) -> Similarity:
+        def make(
+            taxonomy: Taxonomy = taxonomy,
+            ic: InformationContent = content,
+            own: dict[str, object] = own,
+        ) -> Similarity:
             return Similarity(taxonomy, measure, ic=ic, **own)
 
         matrix = _check_calls(make, ids, name, declared.symmetric)
