@@ -236,3 +236,26 @@ def test_help_keeps_the_options_for_words_apart(run):
         False,
         True,
     )
+
+
+def test_the_bytes_of_a_workbook_are_never_taken_for_text(run, tmp_path):
+    from openpyxl import Workbook
+
+    def workbook(name, *lines):
+        book = Workbook()
+        for line in lines:
+            book.active.append(line)
+        book.save(tmp_path / name)
+        assert b"\t" in (tmp_path / name).read_bytes()
+        return tmp_path / name
+
+    unclear = workbook("unclear.xlsx", ["x", "y", "z"], ["g1", "h1", A], ["g2", "h2", B])
+    assert "--column entity=" in run("matrix", "go", "-a", unclear)[2]
+    assert len(rows(run("matrix", "go", "-a", unclear, "--column", "entity=x")[1])) == 3
+    terms = workbook("terms.xlsx", [A, "up"], [B, "down"])
+    assert rows(run("matrix", "go", terms)[1])[0] == ["id", A, B]
+
+
+def test_enrich_says_why_it_leaves_a_gene_out(run, write):
+    genes = write("genes.txt", "CLN1\nCLN2\n1-Mar\n")
+    assert "into this date" in run("enrich", "go", genes, "-a", "yeast", "-n", "CC")[2]

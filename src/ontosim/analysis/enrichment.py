@@ -6,6 +6,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
+from itertools import islice
 from numbers import Real
 from typing import TYPE_CHECKING, Any, overload
 from weakref import WeakKeyDictionary
@@ -349,6 +350,8 @@ def _sort_out(
         note("A list holds most of the background. Is it only the entities of interest?")
     if unused:
         note("Left out %d of %d items: %s", len(unused), len(entries), some(unused, 20))
+        for reason in islice(unused.values(), 3):
+            note("%s", reason)
     if empty := [name for name, entities in usable.items() if not entities]:
         note("Not tested, having no usable entity: %s", some(empty, 20))
     return usable, unused

@@ -6,6 +6,7 @@ import codecs
 import hashlib
 import io
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -158,8 +159,13 @@ class Source:
 
     @cached_property
     def head(self) -> str:
-        """The first 64 kB as text, to recognise the format by. Empty unless this is a file."""
-        return next(self._blocks(_HEAD), "")[:_HEAD] if self.is_file else ""
+        """The first 64 kB as text, to recognise the format by. Empty unless this is a file.
+
+        A binary file, such as a workbook, has no lines or cells. Bytes of it that happen to be
+        line ends or separators are given as NUL.
+        """
+        head = next(self._blocks(_HEAD), "")[:_HEAD] if self.is_file else ""
+        return re.sub(r"[^\S ]|[,;|]", "\0", head) if "\0" in head else head
 
     def bytes(self) -> bytes:
         """The whole unpacked content."""
