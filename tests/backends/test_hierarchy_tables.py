@@ -255,6 +255,8 @@ def test_one_parent_in_another_letter_case_is_asked_about(write):
     text = "child,parent\ncake,food\nbun,Cake\n"
     with pytest.raises(FileError, match="'Cake' and 'cake' differ only in letter case"):
         ontosim.load(write("x.csv", text))
+    with pytest.raises(FileError, match="differ only in letter case"):
+        ontosim.load(write("x.csv", text.replace("bun", "NA")))
     assert ontosim.load(write("x.csv", text + "Cake,\n")).roots == ("Cake", "food")
 
 

@@ -143,13 +143,13 @@ def refuse_slip(source: Source, parent: str, only_child: str, twins: list[str]) 
     """Ask about a parent that is named once, and has twins in another letter case.
 
     ``Ankara,Turkey`` beside ``turkey`` is meant as it stands. ``bun,Cake`` beside ``cake`` may not
-    be, since the child is written as the twin is.
+    be, since the child is not written as its parent is, or is written as the twin is too.
     """
 
     def style(name: str) -> tuple[bool, bool]:
         return name.islower(), name.isupper()
 
-    if any(style(twin) == style(only_child) for twin in twins if twin != parent):
+    if [twin for twin in twins if style(twin) == style(only_child)] != [parent]:
         raise twins_error(source, twins, f"give {parent!r} a row of its own")
 
 
