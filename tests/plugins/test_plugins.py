@@ -4,6 +4,7 @@ import sys
 from types import SimpleNamespace
 
 import numpy as np
+import pandas
 import pytest
 
 import ontosim
@@ -167,7 +168,8 @@ def test_the_values_of_a_concept(animals):
 def test_a_provider_s_array_is_in_the_order_of_the_taxonomy(go):
     taxonomy = go.within("CC")
     seco = ontosim.information_content(taxonomy)
-    for values in (seco.values, list(seco.values), seco):
+    shuffled = pandas.Series(dict(seco.items())).iloc[::-1]
+    for values in (seco.values, list(seco.values), pandas.Series(seco.values), seco, shuffled):
         again = ontosim.information_content(taxonomy, lambda _, values=values: values)
         assert dict(again.items()) == dict(seco.items())
 

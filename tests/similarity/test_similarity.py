@@ -183,7 +183,14 @@ def test_distance_is_a_metric_for_scikit_learn(animals):
 def test_nearest_ranks_candidates_and_leaves_out_every_seed(animals):
     genes = {"s1": ["dog"], "s2": ["cat"], "twin": ["dog", "cat"], "far": ["bat"], "x": ["dog"]}
     similarity = Similarity(animals).over(genes)
-    assert [match.id for match in similarity.nearest(["s1", "s2"])] == ["twin", "x", "far"]
+    for seeds in (
+        ["s1", "s2"],
+        iter(["s1", "s2"]),
+        ("s1", "typo", "s2"),
+        {"s1": 1, "s2": 1, "typo": 1},
+    ):
+        found = similarity.nearest(seeds, missing="drop")
+        assert [match.id for match in found] == ["twin", "x", "far"]
     listed = ["far", "s2", "twin", "nobody"]
     found = similarity.nearest(["s1", "s2", "typo"], candidates=listed, missing="drop")
     assert [match.id for match in found] == ["twin", "far"]

@@ -43,8 +43,7 @@ def information_content(
     with np.errstate(all="ignore"):
         given = strategy.function(taxonomy, **params)
     try:
-        is_by_id = isinstance(given, Mapping | InformationContent)
-        values = table(taxonomy, values=given) if is_by_id else np.asarray(given, float)
+        values = table(taxonomy, values=given) if _is_by_id(given) else np.asarray(given, float)
     except (TypeError, ValueError) as error:
         raise PluginError(f"The IC provider {strategy.name} must give numbers: {error}") from error
     if values.shape not in ((len(taxonomy),), (len(nodes),)):
@@ -66,6 +65,12 @@ def information_content(
         )
     values.flags.writeable = False
     return InformationContent(taxonomy, values, strategy.name, strategy.nats, params)
+
+
+def _is_by_id(values: object) -> bool:
+    """A mapping, an earlier IC, or a pandas Series with ids for its index, in whatever order."""
+    first = next(iter(values.items()), None) if hasattr(values, "items") else None
+    return isinstance(values, Mapping) or (first is not None and isinstance(first[0], str))
 
 
 def content_for(taxonomy: Taxonomy, ic: object) -> InformationContent:

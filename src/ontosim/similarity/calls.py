@@ -6,7 +6,7 @@ Each call imports what it alone needs, so that one pair from the shell starts qu
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import partial
@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 import numpy as np
 
 from ontosim.arrays import Array
+from ontosim.arrays.strings import is_several
 from ontosim.bulk.jobs import threads_for
 from ontosim.corpus.annotations import Annotations
 from ontosim.engine.concepts import Context
@@ -409,8 +410,15 @@ class Similarity:
         from ontosim.bulk.nearest import find_nearest
         from ontosim.results.edges import Match
 
-        if missing == "drop" and self.combiner and isinstance(query, list | set | frozenset):
-            query = self.scorable(query)
+        query = list(query) if isinstance(query, Iterator) else query
+        if (
+            missing == "drop"
+            and self.combiner
+            and is_several(query)
+            and not self.can_score([query])[0]
+        ):
+            kept = self.scorable(query)
+            query = {item: query[item] for item in kept} if isinstance(query, Mapping) else kept
         chosen = self.chooser.select([query], "raise")
         found = find_nearest(
             self.scorer(),
