@@ -131,6 +131,25 @@ FILES = {
     ).replace("DNA repair", "mending"),
     "g:Profiler before 2019/web": table("#¦signf¦p-value¦T¦Q¦term ID", "1¦!¦{q}¦120¦20¦{id}"),
     "HOMER/go": table("TermID¦Term¦Enrichment¦logP", "{id}¦x¦{q}¦-6.9"),
+    "GREAT/all": table(
+        "# GREAT version 4.0.4¦Species assembly: hg38\n#\n"
+        "# Ontology¦ID¦Desc¦BinomP¦BinomBonfP¦BinomFdrQ¦HyperP¦HyperFdrQ¦TotalGenes",
+        "GO Biological Process¦{id}¦x¦{p}¦1¦{q}¦0.3¦0.4¦120",
+    ),
+    "GREAT/shown": table(
+        "# Term Name¦Binom Raw P-Value¦Binom FDR Q-Val¦Hyper FDR Q-Val¦Hyper Total Genes",
+        "{name}¦{p}¦{q}¦0.4¦120",
+    ),
+    "GREAT/rGREAT": table(
+        "ID,Binom_Raw_PValue,Binom_Adjp_BH,Hyper_Raw_PValue,Hyper_Adjp_BH", "{id},{p},{q},0.3,0.4"
+    ),
+    "GREAT with a background/all": table(
+        "# Ontology¦ID¦Desc¦Rank¦HyperP¦HyperBonfP¦HyperFdrQ", "GO¦{id}¦x¦1¦{p}¦1¦{q}"
+    ),
+    "pathfindR/csv": table("ID,Fold_Enrichment,lowest_p,highest_p", "{id},0.9,{q},0.5"),
+    "/Bonferroni, shortened": table("GO,pval,pval_bonf", "{id},{p},{q}"),
+    "/Benjamini and Yekutieli": table("GO,pval,p.BY", "{id},{p},{q}"),
+    "/a percentage": f"GO,P-value,FDR (%)\n{A},1e-5,0.1\n{B},0.002,10\n",
     "/REVIGO's input": table("% a comment of REVIGO's", "{id} {q}"),
     "/no header": table("", "{id},{name},12,{q}"),
 }
@@ -140,6 +159,7 @@ FILES = {
     ("text", "names"),
     [
         (f"term,FDR_young,FDR_old\n{A},0.1,0.5\n", ["young", "old"]),
+        (f"term,FDR O2 5%,FDR O2 21 %\n{A},0.1,0.5\n", ["O2 5%", "O2 21 %"]),
         (f"term,FDR log phase,FDR rank_2\n{A},0.1,0.5\n", ["log phase", "rank_2"]),
         (
             f"term_id\tsource\tp_values\tterm_size\tquery_sizes\n{A}\tGO:BP\t0.1,0.5\t9\t2,3\n",
@@ -150,6 +170,13 @@ FILES = {
 def test_no_condition_is_lost(go, write, text, names):
     rows = read_terms(write("x", text), go).rows
     assert [(row.condition, row.p_value) for row in rows] == [(names[0], 0.1), (names[1], 0.5)]
+
+
+def test_two_tests_of_one_list_are_no_conditions(go, write):
+    path = write("x", f"term,Fisher_FDR,binomial FDR\n{A},0.1,0.5\n")
+    with pytest.raises(OntosimError, match="several tests"):
+        read_terms(path, go)
+    assert used(read_terms(path, go, {"p_value": "binomial FDR"}), go) == {A: 0.5}
 
 
 def test_the_sheet_of_a_known_layout_is_taken(go, tmp_path):

@@ -32,7 +32,8 @@ _ADJUSTED = _patterns(
     f"{_BY_FDR}(adj|adjusted|corrected)?({_P}|{_Q})?|pfdr.*",
     _Q,
     f"{_LOG}({_ADJUSTED_P}|fdr|{_Q})|({_ADJUSTED_P}|fdr|{_Q}){_LOG}",
-    f"({_P}|{_Q})?(bonferroni|holm|sidak|holmsidak|fwer)(corrected)?{_P}?",
+    f"({_P}|{_Q})?(bonf(erroni)?|holm|sidak|holmsidak|fwer|hochberg|hommel)(corrected)?{_P}?",
+    f"({_P}|{_Q})by|(by|benjaminiyekutieli)({_P}|{_Q})|benjaminiyekutieli",
 )
 _RAW = _patterns(
     f"(raw|nom|nominal|uncorrected|unadjusted){_P}|{_P}(raw|uncorrected)",
@@ -46,6 +47,11 @@ _OTHER_FIGURE = re.compile(
     re.IGNORECASE,
 )
 """Words beside ``FDR`` that make it a logarithm or a rank, and name no condition."""
+_TEST_NAME = re.compile(
+    r"(binom(ial)?|hyper(geo(m(etric)?)?)?|fisher|chisq(uare)?|wilcox(on)?|ks|perm(utation)?)"
+    r"(exact)?(test)?(raw|adjp?)?"
+)
+"""Words beside ``FDR`` that say how one list was tested, and name no condition."""
 _TOPGO = _patterns(".*weight01.*", ".*(weight|elim|parent|lea).*", ".*(classic|fisher|ks|result).*")
 _MARKS: list[Heading] = ["direction", "over under", "enrichment", "regulation", "tags", "sign"]
 _SIGNED: list[Heading] = [
@@ -127,6 +133,8 @@ def choose_tests(table: Table) -> list[Test]:
         used = raw = _topgo_column(table)
     else:
         used = adjusted or raw or _unnamed_column(table)
+        if len(used) > 1 and all(_TEST_NAME.fullmatch(heading(rest)) for rest in used):
+            raise table.ask("it has the p-values of several tests.", p_value=min(used.values()))
     is_one_sided = bool(table.layout and table.layout.one_sided)
     marks = {} if is_one_sided else _direction_columns(table)
 
@@ -268,7 +276,7 @@ def _listed(cell: str) -> list[str]:
 
 
 def p_values(table: Table, place: int | None, item: int | None = None) -> list[float]:
-    """A column as p-values. ``< 1e-30`` is 1e-30, and a logarithm of either sign is undone."""
+    """A column as p-values. ``< 1e-30`` is 1e-30. A logarithm or a percentage is undone."""
     if place is None:
         return [math.nan] * len(table.rows)
     cells = [row.cell(place).lstrip("<>=≤ ") for row in table.rows]
@@ -281,8 +289,10 @@ def p_values(table: Table, place: int | None, item: int | None = None) -> list[f
         return [10 ** -abs(x) for x in parse_numbers(finite, table.error, optional=True)]
     # A p-value has no thousands, so a comma in it can only be a decimal one.
     values = parse_numbers([cell.replace(",", ".") for cell in cells], table.error, optional=True)
+    if table.names[place].endswith(("(%)", "[%]")):
+        values = [percent / 100 for percent in values]
     # Some tools multiply by the number of tests, and do not stop at 1.
-    is_multiplied = re.search("bonferroni|holm|sidak", table.names[place], re.IGNORECASE)
+    is_multiplied = re.search("bonf|holm|sidak", table.names[place], re.IGNORECASE)
     for row, p in enumerate(values):
         if p < 0 or (p > 1 + 1e-6 and not is_multiplied):
             raise table.ask(

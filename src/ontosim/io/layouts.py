@@ -410,6 +410,27 @@ LAYOUTS = [
         headings="TermID, Term, Enrichment, logP",
         columns={"term": "TermID", "p_value": "Enrichment", "size": "Genes in Term"},
     ),
+    _enrichment(
+        "GREAT",
+        headings="Binom*, Hyper*",
+        columns={"p_value": "Binom FDR Q*, Binom Adjp BH", "raw_p_value": "Binom P, Binom Raw P*"}
+        | {"size": "*Total Genes", "category": "Ontology"},
+        one_sided=True,
+        note="rGREAT too; the test over regions, by which GREAT ranks",
+    ),
+    _enrichment(
+        "GREAT with a background",
+        headings="Hyper P, Hyper FDR Q",
+        columns={"p_value": "Hyper FDR Q", "raw_p_value": "Hyper P", "category": "Ontology"},
+        one_sided=True,
+    ),
+    _enrichment(
+        "pathfindR",
+        headings="lowest p, highest p",
+        columns={"p_value": "lowest p"},
+        one_sided=True,
+        note="this p-value is adjusted",
+    ),
     _names(
         "GPI 1.2",
         shape=rf"({_CELL}){{6}}(?i:(ncbi)?taxon):",
