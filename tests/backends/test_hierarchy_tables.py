@@ -4,6 +4,7 @@ import io
 import json
 import logging
 
+import networkx
 import pandas
 import pytest
 
@@ -35,6 +36,13 @@ WITH_HEADER = {
     "paths of slugs": f"name,path\nPets,p\nDogs,p/d\nCats,p/c\n{LEASH},p/d/l\n",
     "paths of ids": f"id,name,path\n1,Pets,1\n2,Dogs,1/2\n3,Cats,1/3\n4,{LEASH},1/2/4\n",
     "no parent": f"child,parent\nPets,NULL\nDogs,Pets\nCats,Pets\n{LEASH},Dogs\n",
+    "all ancestors": "ancestor,descendant\nPets,Pets\nPets,Dogs\nPets,Cats\n"
+    f"Dogs,{LEASH}\nPets,{LEASH}\n",
+    "ROBOT": "ID,Label,Parent Class\nID,LABEL,SC % SPLIT=|\nx:1,Pets,\nx:2,Dogs,Pets\n"
+    f"x:3,Cats,Pets\nx:4,{LEASH},Dogs\n",
+    "meanings": f"meaning,node_id,parent_id\nPets,1,0\nDogs,2,1\nCats,3,1\n{LEASH},4,2\n",
+    "labels on both sides": "conceptUri,conceptLabel,broaderUri,broaderLabel\n"
+    f"x:2,Dogs,x:1,Pets\nx:3,Cats,x:1,Pets\nx:4,{LEASH},x:2,Dogs\n",
     "one known heading": f"Thing,Parent\nDogs,Pets\nCats,Pets\n{LEASH},Dogs\n",
     "integer ids": f"id,name,parent_id\n1,Pets,\n2,Dogs,1\n3,Cats,1\n4,{LEASH},2\n",
     "ids with .0": f"id,name,parent_id\n1,Pets,\n2,Dogs,1.0\n3,Cats,1.0\n4,{LEASH},2.0\n",
@@ -269,6 +277,29 @@ def test_spellings_of_an_obo_id_are_one_concept(write):
     taxonomy = ontosim.load(write("x.csv", "ex_0000002,EX:0000001\nex_0000003,EX_0000002\n"))
     assert taxonomy.ancestors("EX:0000003") == ("EX:0000001", "EX:0000002")
     assert "ex_0000003" in list(taxonomy)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_table_of_all_ancestors_gives_the_direct_edges(write, seed):
+    edges = [(a, b) for a, b in networkx.gnp_random_graph(25, 0.15, seed).edges]
+    graph = networkx.DiGraph((f"c{a}", f"c{b}") for a, b in edges)
+    closure, direct = networkx.transitive_closure(graph), networkx.transitive_reduction(graph)
+    text = "descendant,ancestor\n" + "".join(f"{a},{b}\n" for a, b in closure.edges)
+    taxonomy = ontosim.load(write("x.csv", text))
+    assert {(a, b) for a in taxonomy for b in taxonomy.parents(a)} == set(direct.edges)
+    left_out = len(closure.edges) - len(direct.edges)
+    assert f"'transitive links that others imply': {left_out}" in str(taxonomy.info())
+
+    steps = dict(networkx.all_pairs_shortest_path_length(graph))
+    text = "ancestor_concept_id,descendant_concept_id,min_levels_of_separation\n"
+    text += "".join(f"{b},{a},{count}\n" for a in steps for b, count in steps[a].items())
+    taxonomy = ontosim.load(write("omop.csv", text))
+    assert {(a, b) for a in taxonomy for b in taxonomy.parents(a)} == set(graph.edges)
+
+
+def test_a_cycle_among_ancestors_keeps_its_way_up(write):
+    text = "descendant,ancestor\na,b\nb,a\na,top\nb,top\nc,a\nc,b\nc,top\n"
+    assert Similarity(ontosim.load(write("x.csv", text)), "path_distance")("c", "top") == 2
 
 
 def test_the_shared_hierarchies(shared):

@@ -18,10 +18,11 @@ from ontosim.backends.edges import (
     relation_of,
     whole_numbers,
 )
+from ontosim.backends.table_ancestors import direct_edges, lists_ancestors
 from ontosim.errors import some
 from ontosim.io.cells import heading, is_missing, looks_like_id
 from ontosim.io.tables import Columns, Role, Table, read_table
-from ontosim.taxonomy.records import Concept, Obsolete, Record
+from ontosim.taxonomy.records import Concept, Obsolete, Record, Skipped
 
 # Ids come before names. The headings of a plain graph do not say which end is the parent.
 _UNDIRECTED = ("source", "target", "from", "to", "head", "tail", "node1", "node2")
@@ -36,14 +37,14 @@ _PARENT = """parent id, parent ids, parent, parents, parent*id, parent code, par
     hypernym, ancestor, target, to, tail, node2, is a, pid, parent category, parent name, parent*,
     broader term, broader concept, bt, supertype, ancestor*id"""
 _LABEL = """label, preferred label, pref label, name, child label, child name, term name,
-    concept name, category name, item label, scientific name, title"""
+    concept name, concept label, category name, item label, scientific name, title, meaning"""
 
 ROLES = [
     Role("child", re.split(r",\s+", _CHILD)),
     Role("parent", re.split(r",\s+", _PARENT)),
     Role("relation", ["relationship", "predicate", "predicate id", "edge type"], optional=True),
     Role("label", re.split(r",\s+", _LABEL), optional=True),
-    Role("parent_label", ["parent name"], optional=True),
+    Role("parent_label", ["parent name", "broader label"], optional=True),
     Role("synonyms", ["synonym", "alt labels"], optional=True),
     Role("definition", ["definition", "definitions", "description"], optional=True),
     Role("namespace", optional=True),
@@ -55,12 +56,16 @@ _GROUPS = ("category", "class")
 """Beside one other column, these name the parent."""
 _PARENT_WORD = re.compile(r"(?i:parents?|parentid|broader|superclass)(?![a-z])")
 _PREDICATE_HEADINGS = ("p", "pred", "property", "rel", "relation", "predicate", "relationship")
+_ROBOT_PARENT = re.compile(r"S?C %")
+"""In a template for ROBOT, the row under the header says this of the parents."""
 _OBO_ID = re.compile(r"([A-Za-z]+)[:_](\d{7})")
 
 
 def from_edges(look: Table, columns: Columns, parent_first: bool | None) -> Iterator[Record]:
     """``look`` is the same table, as found with every role optional."""
     table = _read(look, columns)
+    if table.rows and _ROBOT_PARENT.match(table.rows[0].cell(table.places["parent"])):
+        table.drop({0}, "second header")
     children = whole_numbers([_id(cell) for cell in table.cells("child")])
     parents = _parents(table, children)
     if not any(parents):
@@ -86,6 +91,10 @@ def from_edges(look: Table, columns: Columns, parent_first: bool | None) -> Iter
     )
     # Under the header parent,child, parent_first=True only says the same again.
     is_said = table.places["parent"] < table.places["child"] and _states_direction(table, columns)
+    if lists_ancestors(table):
+        direct = direct_edges(table, triples)
+        yield Skipped("transitive links that others imply", len(triples) - len(direct))
+        triples = direct
     yield from edge_records(triples, bool(parent_first) and not is_said)
 
 
