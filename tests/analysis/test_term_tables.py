@@ -147,6 +147,7 @@ FILES = {
         "# Ontology¦ID¦Desc¦Rank¦HyperP¦HyperBonfP¦HyperFdrQ", "GO¦{id}¦x¦1¦{p}¦1¦{q}"
     ),
     "pathfindR/csv": table("ID,Fold_Enrichment,lowest_p,highest_p", "{id},0.9,{q},0.5"),
+    "/ermineJ": table("#!¦Name¦ID¦Pval¦CorrectedPvalue", "!¦x¦{id}¦{p}¦{q}") + "#!\n",
     "/Bonferroni, shortened": table("GO,pval,pval_bonf", "{id},{p},{q}"),
     "/Benjamini and Yekutieli": table("GO,pval,p.BY", "{id},{p},{q}"),
     "/a percentage": f"GO,P-value,FDR (%)\n{A},1e-5,0.1\n{B},0.002,10\n",

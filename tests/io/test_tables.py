@@ -241,6 +241,14 @@ def test_a_letter_deep_in_a_file_is_decoded_alike_whole_and_streamed(write, enco
     assert list(source.lines()) == source.text().split("\n") == text.split("\r\n")
 
 
+@pytest.mark.parametrize("separator", ",\t;")
+def test_a_lone_mark_is_a_name_where_its_row_is_like_the_others(write, separator):
+    text = "#,made by hand\nchild,parent\n#,mark\n!,mark\n#,the rest\n?,mark\nmark,sign\n"
+    roles = [ontosim.Role("child"), ontosim.Role("parent")]
+    table = ontosim.read_table(write("x", text.replace(",", separator)), roles)
+    assert table.cells("child") == ["#", "!", "?", "mark"]
+
+
 def test_a_header_is_found_below_many_comments(write):
     path = write("x", "# x\n" * 150 + "child,parent\na,b\n")
     roles = [ontosim.Role("child"), ontosim.Role("parent")]

@@ -37,6 +37,7 @@ class Preamble:
         self._wanted = [role for role in roles if not role.optional]
         self._checked = [role for role in self._wanted if role.is_checked]
         plain = [row for row in rows if not row.cells[0].startswith(COMMENT_MARKS)] or rows
+        self._plain_cells = {cell for row in plain for cell in row.cells[:2] if cell}
         self._body = Content(plain[len(plain) // 2 :])
         self._width = max(usual_width(self._body.rows), len(self._wanted))
 
@@ -56,9 +57,17 @@ class Preamble:
             return False
         if any(role.accepts and role.accepts(first) == first for role in self._checked):
             return False
-        if re.match(r"[#!]([#!\s]|$)|`", first) or self._is_narrow(row):
+        if re.match(r"[#!][#!\s]|`", first) or self._is_narrow(row):
+            return True
+        if len(first) == 1 and not self._is_like_data(row):
             return True
         return not all(self._plays(role, row) for role in self._checked)
+
+    def _is_like_data(self, row: Row) -> bool:
+        """For a row whose first cell is only a mark: ``#,punctuation`` among ``?,punctuation``."""
+        if self._separator == " " or len(row.cells) != self._width:
+            return False
+        return bool(self._checked) or row.cell(1) in self._plain_cells
 
     def _is_data(self, at: int) -> bool:
         row = self._rows[at]
