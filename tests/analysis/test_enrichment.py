@@ -150,3 +150,26 @@ def test_the_command_from_a_gene_list_to_a_table_and_a_page(yeast, run, write, t
     assert run(*command, other, "-o", page, "--plot", tmp_path / "dots.svg")[0] == 0
     assert all(text in page.read_text() for text in ("NOSUCH1", "p in sugar", "p in sterol"))
     assert ">sterol<" in (tmp_path / "dots.svg").read_text()
+
+
+def test_a_column_of_clusters_gives_a_list_for_each(yeast, write):
+    rows = [f"1e-9,{n},{gene}\n" for n, own in enumerate([GALACTOSE, STEROL]) for gene in own]
+    path = write("markers.csv", "p_val,cluster,gene\n" + "".join(rows))
+    assert list(ontosim.enrich(yeast, path)) == list(
+        ontosim.enrich(yeast, {"0": GALACTOSE, "1": STEROL})
+    )
+    together = ontosim.enrich(yeast, path, columns={"id": "gene"})
+    assert list(together) == list(ontosim.enrich(yeast, GALACTOSE + STEROL))
+
+
+@pytest.mark.parametrize("header", ['"",pvalue,padj', "P.Value,adj.P.Val", "gene,PValue,FDR"])
+def test_all_results_of_a_test_are_no_list_of_interest(yeast, write, header):
+    changed = "".join(f"{gene},0.01,0.4\n" for gene in GALACTOSE)
+    whole = write("all.csv", f"{header}\n{changed}" + "".join(f"{g},0.5,NA\n" for g in STEROL))
+    with pytest.raises(OntosimError, match=r"4 of its 8 rows have p-values above 0\.1"):
+        ontosim.enrich(yeast, whole)
+    assert list(ontosim.enrich(yeast, whole, columns={"id": 1})) == list(
+        ontosim.enrich(yeast, GALACTOSE + STEROL)
+    )
+    chosen = ontosim.enrich(yeast, write("chosen.csv", f"{header}\n{changed}"), whole)
+    assert list(chosen) == list(ontosim.enrich(yeast, GALACTOSE, GALACTOSE + STEROL))

@@ -19,6 +19,7 @@ from ontosim.arrays.ragged import Ragged, distinct, slices
 from ontosim.corpus.annotations import Annotations, Entities
 from ontosim.corpus.groups import read_members
 from ontosim.corpus.requests import read_ids
+from ontosim.corpus.studies import read_study
 from ontosim.engine.workers import require_count
 from ontosim.errors import OntosimError, import_extra, some, unknown_name
 from ontosim.io.markup import html_table
@@ -198,7 +199,7 @@ def enrich(
     Args:
         annotations: From ``ontosim.read_annotations``.
         items: Ids or symbols, or a file or DataFrame of them. For several lists, a mapping of
-            name to list, or a GMT file.
+            name to list, a GMT file, or a table with a column such as ``cluster``.
         background: The entities that could have been listed, such as the expressed genes. By
             default all. Only those with an annotation count.
         min_size: Test only terms with at least this many entities in the background.
@@ -287,12 +288,22 @@ def _lists(
             )
     elif isinstance(given, str | os.PathLike) and Source(given).suffix == ".gmt":
         named = read_members(given, annotations)
-    return {str(name): _texts(own, annotations, columns) for name, own in named.items()}
+    lists: dict[str, list[str]] = {}
+    for name, own in named.items():
+        if _is_table(own):
+            lists |= read_study(str(name), own, annotations.meaning, columns)
+        else:
+            lists[str(name)] = _texts(own, annotations)
+    return lists
 
 
-def _texts(given: object, annotations: Annotations, columns: Columns | None = None) -> list[str]:
-    if isinstance(given, str | os.PathLike) or hasattr(given, "itertuples"):
-        return read_ids(given, annotations.meaning, columns=columns)
+def _is_table(given: object) -> bool:
+    return isinstance(given, str | os.PathLike) or hasattr(given, "itertuples")
+
+
+def _texts(given: object, annotations: Annotations) -> list[str]:
+    if _is_table(given):
+        return read_ids(given, annotations.meaning)
     return [text_of(item) for item in as_list(given, "A list of entities")]
 
 

@@ -137,7 +137,7 @@ def enrich(
     taxonomy = loading.load()
     annotations = corpus.read(taxonomy, loading.columns)
     assert annotations is not None
-    named = read_lists(lists or [], scoring.groups, loading, annotations)
+    named = read_lists(lists or [], scoring.groups, loading, annotations, as_studies=True)
     population = None
     if background:
         roles = loading.columns.of("list", background)

@@ -36,20 +36,33 @@ Unknown = Annotated[str, Option(help="For unknown ids: raise, or drop to leave t
 
 
 def read_lists(
-    files: list[str], groups: str | None, loading: Loading, annotations: Annotations
+    files: list[str],
+    groups: str | None,
+    loading: Loading,
+    annotations: Annotations,
+    *,
+    as_studies: bool = False,
 ) -> dict[str, Iterable[str]]:
-    """Lists by name: one from each file, or those of a GMT file or of ``--groups``."""
+    """Lists by name: one from each file, or those of a GMT file or of ``--groups``.
+
+    With ``as_studies``, a file may hold several lists: see ``read_study``.
+    """
     from ontosim.corpus.groups import read_members
     from ontosim.corpus.requests import read_ids
+    from ontosim.corpus.studies import read_study
 
     if groups or (len(files) == 1 and files[0].lower().endswith(".gmt")):
         file = groups or files[0]
         return dict(read_members(file, annotations, columns=loading.columns.of("groups", file)))
     names = [Path(file).stem for file in files]
-    return {
-        name: read_ids(file, annotations.meaning, columns=loading.columns.of("list", file))
-        for name, file in zip(names if len(set(names)) == len(files) else files, files, strict=True)
-    }
+    lists: dict[str, Iterable[str]] = {}
+    for name, file in zip(names if len(set(names)) == len(files) else files, files, strict=True):
+        columns = loading.columns.of("list", file)
+        if as_studies:
+            lists |= read_study(name if files[1:] else "", file, annotations.meaning, columns)
+        else:
+            lists[name] = read_ids(file, annotations.meaning, columns=columns)
+    return lists
 
 
 def _saved_matrix(source: str) -> Matrix | None:

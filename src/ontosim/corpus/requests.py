@@ -35,14 +35,21 @@ def _unless(headings: re.Pattern[str], knows: Knows) -> Knows:
 
 def read_ids(source: object, knows: Knows, *, columns: Columns | None = None) -> list[str]:
     """A list of ids: one on each line, a column of a table, or several on each line."""
+    return read_ids_and_table(source, knows, columns=columns)[0]
+
+
+def read_ids_and_table(
+    source: object, knows: Knows, *others: Role, columns: Columns | None = None
+) -> tuple[list[str], Table | None]:
+    """The ids, and if they are a column, their table with any other roles."""
     file, role = Source.of(source), Role("id", _LIST_HEADINGS, _unless(_LIST_WORDS, knows))
     if not columns and (ids := _wrapped(file, knows) or _on_one_line(file, role)):
-        return ids
-    table = read_table(file, [role], columns=columns, ragged=True)
+        return ids, None
+    table = read_table(file, [role, *others], columns=columns, ragged=True)
     cells = table.cells("id", optional=True)
     if empty := cells.count(""):
         note("%s: passed over %d rows with no id", file.short_name, empty)
-    return list(filter(None, cells))
+    return list(filter(None, cells)), table
 
 
 def _wrapped(source: Source, knows: Knows) -> list[str]:
