@@ -19,6 +19,12 @@ def test_a_near_miss_gets_credit(animals):
     assert (result.f_max, result.s_min) == (None, None)
 
 
+def test_pairs_of_concept_and_confidence_are_a_mapping(animals):
+    truth = {"x": ["dog"], "y": ["owl"]}
+    pairs = {"x": [("dog", 0.9), ("owl", 0.4), ("dog", 0.1)], "y": [("owl", 0.6)]}
+    assert assess(animals, truth, pairs).f_max == 1
+
+
 def test_information_accretion_is_counted_from_the_truth(animals):
     truth = {"x": ["bat"], "y": ["dog", "owl"], "z": ["cat"]}
     predicted = {"x": {"mammal": 0.5, "flier": 0.5}, "y": {"dog": 0.5, "owl": 0.5}}

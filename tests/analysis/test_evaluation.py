@@ -41,3 +41,11 @@ def test_entities(animals):
     assert ontosim.evaluate(animals, ratings, "lin", annotations=sets)[0].spearman.value == 1
     with pytest.raises(OntosimError, match="No pair"):
         ontosim.evaluate(animals, ratings)
+
+
+def test_words_that_all_end_in_their_part_of_speech(wordnet, write):
+    text = "book-v reserve-v 45\nbook-n reserve-n 9\nhappy-j glad-j 40\nsun-n shine-v 38\n"
+    tagged = [("book#v", "reserve#v"), ("book#n", "reserve#n"), ("happy#a", "glad#a")]
+    similarity = ontosim.Similarity(wordnet, "lexical").over(ontosim.words(wordnet))
+    scores = ontosim.evaluate(wordnet, write("men.txt", text), "lexical")["lexical"].scores
+    assert list(scores) == [similarity(*pair) for pair in [*tagged, ("sun#n", "shine#v")]]

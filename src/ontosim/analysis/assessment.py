@@ -89,7 +89,8 @@ def assess(
     Args:
         truth: A mapping of item to concepts, ``Annotations``, or a file of annotations.
         predicted: The same; or with confidences from 0 to 1, a mapping of item to a mapping of
-            concept to confidence, or a table with such a column, as CAFA's submissions are.
+            concept to confidence or to a list of such pairs, or a table with such a column, as
+            CAFA's submissions are.
         accretion: For ``s_min``, the information that each concept adds to its parents: a mapping
             or table in bits, such as CAFA's ``IA.txt``, or ``Annotations`` to count it from. By
             default it is counted from the truth.

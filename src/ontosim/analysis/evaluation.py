@@ -32,6 +32,8 @@ if TYPE_CHECKING:
     import pandas
 
 MEASURES = ("resnik", "lin", "jiang_conrath", "path", "leacock_chodorow", "wu_palmer")
+_MEN_TAGS = {"-n": "#n", "-v": "#v", "-j": "#a"}
+"""The MEN ratings end every word in its part of speech."""
 _RATING_HEADINGS = (
     "rating, human, human mean, gold, gold score, simlex999, relatedness score, similarity, "
     "relatedness, sim, score, label, interaction"
@@ -213,10 +215,13 @@ def _read(
         PARTS_OF_SPEECH.get(part_of_speech(tag) or tag.lower(), tag.lower())
         for tag in table.cells("pos", optional=True)
     ]
+    sides = [table.cells("first"), table.cells("second")]
+    if whole.resolver.is_lexicon and all(w[-2:] in _MEN_TAGS for side in sides for w in side):
+        sides = [[word[:-2] + _MEN_TAGS[word[-2:]] for word in side] for side in sides]
     return Ratings(
         source.short_name,
-        table.cells("first"),
-        table.cells("second"),
+        sides[0],
+        sides[1],
         np.array(table.numbers("rating", optional=True)),
         [part if part in whole.namespaces else "" for part in parts],
         table.names[table.places["rating"]],

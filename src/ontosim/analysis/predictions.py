@@ -50,8 +50,9 @@ def read_predictions(
     unknown: list[str] = []
     if isinstance(given := _as_mapping(given), Mapping):
         name = given.name if isinstance(given, Annotations) else "a mapping"
-        by_item = {text_of(item): _weighed(item, own) for item, own in given.items()}
-        has_confidences = any(isinstance(own, Mapping) for own in given.values())
+        lists = {item: _with_pairs_as_mapping(own) for item, own in given.items()}
+        by_item = {text_of(item): _weighed(item, own) for item, own in lists.items()}
+        has_confidences = any(isinstance(own, Mapping) for own in lists.values())
     else:
         source = Source.of(given)
         name, has_confidences = source.short_name, True
@@ -83,6 +84,16 @@ def _as_mapping(given: object) -> object:
     """A pandas Series as a mapping, unless it repeats its keys. Anything else is left as it is."""
     pairs = list(given.items()) if hasattr(given, "to_frame") and hasattr(given, "items") else []
     return dict(pairs) if pairs and len(dict(pairs)) == len(pairs) else given
+
+
+def _with_pairs_as_mapping(concepts: object) -> object:
+    """A list of ``(concept, confidence)`` as a mapping. Of a repeated concept the best is kept."""
+    if not (isinstance(concepts, list | tuple | set) and concepts):
+        return concepts
+    for pair in concepts:
+        if not (isinstance(pair, list | tuple) and len(pair) == 2 and isinstance(pair[1], Real)):
+            return concepts
+    return dict(sorted(concepts, key=lambda pair: pair[1]))
 
 
 def _weighed(item: object, concepts: object) -> dict[str, float]:
