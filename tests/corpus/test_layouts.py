@@ -282,3 +282,38 @@ def test_the_manual_lists_the_catalogue(kind):
     manual = (Path(__file__).parents[2] / "docs" / "tables.md").read_text("utf-8")
     rows = f"| --- | --- | --- |\n{manual_rows(kind)}\n"
     assert rows in manual, f"docs/tables.md should have these rows:\n{rows}"
+
+
+SIGN, OTHER, ONSET, OFTEN, NEVER = (f"HP:{n:07d}" for n in (1250, 252, 3577, 40282, 40285))
+HPO_FILES = {
+    "HPOA": f"OMIM:7¦x¦¦{SIGN}¦PMID:1¦PCS¦{ONSET}¦{OFTEN}¦¦¦P\n"
+    f"OMIM:7¦x¦¦{OTHER}¦PMID:1¦PCS¦¦0/4¦¦¦P\nOMIM:7¦x¦NOT¦{OTHER}¦PMID:2¦TAS¦¦¦¦¦P\n",
+    "HPO genes_to_phenotype": f"7¦ABC¦{SIGN}¦x¦{OFTEN}¦OMIM:1\n7¦ABC¦{OTHER}¦y¦{NEVER}¦ORPHA:2\n",
+    "HPO phenotype_to_genes": f"{SIGN}¦x¦7¦ABC¦OMIM:1\n",
+    "HPO genes_to_phenotype, nine columns": "#Format: entrez-gene-id<tab>entrez-gene-symbol\n"
+    f"7¦ABC¦{SIGN}¦x¦-¦{OFTEN}¦-¦mim2gene¦OMIM:1\n7¦ABC¦{OTHER}¦y¦¦{NEVER}¦¦orphadata¦ORPHA:2\n",
+    "HPO genes_to_phenotype, four columns": "#Format: entrez-gene-id<tab>entrez-gene-symbol<tab>"
+    f"HPO-Term-Name<tab>HPO-Term-ID\n7¦ABC¦x¦{SIGN}\n",
+    "HPO phenotype_to_genes, older": "#Format: HPO-ID<tab>HPO-Name<tab>Gene-ID<tab>Gene-Name\n"
+    f"{SIGN}¦x¦7¦ABC\n",
+}
+
+
+@pytest.fixture
+def phenotypes():
+    return ontosim.load(dict.fromkeys([SIGN, OTHER, ONSET, OFTEN, NEVER], "HP:0000001"))
+
+
+@pytest.mark.parametrize("layout", HPO_FILES)
+def test_hpo_files_without_a_header_give_no_onset_or_frequency_as_a_term(phenotypes, write, layout):
+    path = write("x.tsv", HPO_FILES[layout].replace("¦", "\t"))
+    read = ontosim.read_annotations(path, phenotypes)
+    assert dict(read) == {"OMIM:7" if layout == "HPOA" else "7": (SIGN,)}
+    assert str(read.report).startswith(f"read as {layout};")
+
+
+def test_unnamed_columns_of_ids_with_other_data_between_them_are_asked_about(phenotypes, write):
+    path = write("x.csv", f"p1,{SIGN},0.5,{ONSET}\np2,{OTHER},0.1,{ONSET}\n")
+    with pytest.raises(ontosim.OntosimError, match="more than one column could be the term"):
+        ontosim.read_annotations(path, phenotypes)
+    assert ontosim.read_annotations(path, phenotypes, columns={"term": 2})["p1"] == (SIGN,)

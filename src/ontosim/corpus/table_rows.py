@@ -7,6 +7,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import takewhile
 from operator import itemgetter
 
 from ontosim.corpus import headings
@@ -148,6 +149,8 @@ class TableRows(AnnotationRows):
             others = (tidy(cells[at]) for at in unnamed if at != table.places["entity"])
             traits += tuple(cell for cell in others if is_evidence(cell) or _NOT.match(cell))
             more = cells[max(len(table.header), self._last_place + 1) :]
+            if table.found_by["term"] == "columns":  # Only a list that runs on belongs to them.
+                more = list(takewhile(lambda cell: not cell or self.finder.has_id(cell), more))
             texts += [cell for cell in more if cell and self.finder.has_id(cell)]
         if "negated" in table and self.finder.has_id(traits[0]):  # It lists the excluded terms.
             yield entity, traits[0], ("NOT", *traits[1:])

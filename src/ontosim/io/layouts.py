@@ -88,6 +88,7 @@ _annotations = partial(Layout, kind="annotations")
 _names = partial(Layout, kind="names", format="gpi")
 _enrichment = partial(Layout, kind="enrichment")
 _CELL = r"[^\t]*\t"
+_DISEASE = r"(OMIM|ORPHA|DECIPHER):\d"
 _NUMBER = r"[\d.,eE+-]+\t"
 
 LAYOUTS = [
@@ -142,6 +143,9 @@ LAYOUTS = [
     _annotations(
         "HPOA",
         headings="database id, disease name, qualifier, hpo id, evidence, frequency",
+        shape=rf"{_DISEASE}({_CELL}){{2}}(NOT)?\tHP:\d+\t{_CELL}(IEA|PCS|TAS|ICE)\t",
+        order="database id, disease name, qualifier, hpo id, reference, evidence, onset, "
+        "frequency, sex, modifier, aspect",
         format="hpoa",
         width=4,
         columns={"entity": "database id", "database": "database id", "symbol": "disease name"}
@@ -152,6 +156,8 @@ LAYOUTS = [
     _annotations(
         "HPO genes_to_phenotype",
         headings="ncbi gene id, gene symbol, hpo id, frequency, disease id",
+        shape=rf"\d+\t{_CELL}HP:\d+\t({_CELL}){{2}}{_DISEASE}",
+        order="ncbi gene id, gene symbol, hpo id, hpo name, frequency, disease id",
         format="genes_to_phenotype",
         width=3,
         columns={"entity": "ncbi gene id", "symbol": "gene symbol", "term": "hpo id"}
@@ -163,8 +169,33 @@ LAYOUTS = [
     _annotations(
         "HPO phenotype_to_genes",
         headings="hpo id, hpo name, ncbi gene id, gene symbol, disease id",
+        shape=rf"HP:\d+\t{_CELL}\d+\t{_CELL}{_DISEASE}",
+        order="hpo id, hpo name, ncbi gene id, gene symbol, disease id",
         columns={"entity": "ncbi gene id", "symbol": "gene symbol", "term": "hpo id"}
         | {"database": "disease id"},
+        prefix="NCBIGene",
+        ancestors=True,
+    ),
+    _annotations(
+        "HPO genes_to_phenotype, nine columns",
+        shape=rf"\d+\t{_CELL}HP:\d+\t({_CELL}){{5}}{_DISEASE}",
+        columns={"entity": 1, "symbol": 2, "term": 3, "frequency": 6, "database": 9},
+        prefix="NCBIGene",
+        ancestors=False,
+        note="older releases",
+    ),
+    _annotations(
+        "HPO genes_to_phenotype, four columns",
+        preamble="#Format: entrez-gene-id<tab>entrez-gene-symbol<tab>HPO-Term-Name",
+        columns={"entity": 1, "symbol": 2, "term": 4},
+        prefix="NCBIGene",
+        ancestors=False,
+        note="the oldest releases",
+    ),
+    _annotations(
+        "HPO phenotype_to_genes, older",
+        preamble="#Format: HPO-id<tab>HPO.(label|name)<tab>(entrez-)?gene-id",
+        columns={"term": 1, "entity": 3, "symbol": 4},
         prefix="NCBIGene",
         ancestors=True,
     ),

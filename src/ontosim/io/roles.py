@@ -251,7 +251,10 @@ def _options(role: Role, free: list[int], header: list[str], content: Content) -
         del fitting[0]
     ids = list(filter(content.holds_ids, fitting))
     if role.several and fitting and not any(header[place:][:1] for place in fitting[1:]):
-        return [ids or fitting]
+        # With other data between them, a later column may qualify the first, as an onset does.
+        between = range(ids[0], ids[-1]) if ids else ()
+        if all(place in fitting or not content.cells(place) for place in between):
+            return [ids or fitting]
     distinct: list[int] = []
     for place in list(dict.fromkeys([*ids, *fitting]))[: 2 * _COLUMNS_TRIED]:
         if not any(content.say_the_same(role, place, other) for other in distinct):
