@@ -77,6 +77,7 @@ WITHOUT_HEADER = {
     "tight paths": "Pets>Dogs>Leashes, long\nPets>Cats\n",
     "paths with ids": "# v1\n1 - Pets\n2 - Pets > Dogs\n3 - Pets > Cats\n"
     "4 - Pets > Dogs > Leashes, long\n",
+    "paths with a remark on some": "4\tPets > Dogs > Leashes, long\tnew\n3\tPets > Cats\n",
     "paths beside ids": "4\tPets > Dogs > Leashes, long\n3\tPets > Cats\n",
 }
 
@@ -101,6 +102,14 @@ def test_a_file_its_dataframe_and_its_workbook_agree(write, tmp_path, shape):
 @pytest.mark.parametrize("shape", WITHOUT_HEADER)
 def test_shapes_without_a_header(write, shape):
     assert by_label(ontosim.load(write("x.txt", WITHOUT_HEADER[shape]))) == PETS
+
+
+@pytest.mark.parametrize("mark", [";", "; ", "|"])
+def test_lineages_that_many_genomes_share_are_no_parents(write, mark):
+    lineages = ["d__B,p__X,c__One", "d__B,p__X,c__Two", "d__B,p__Y,c__Three"] * 3
+    text = "".join(f"GB_{n}\t{own.replace(',', mark)}\n" for n, own in enumerate(lineages))
+    distance = Similarity(ontosim.load(write("x.tsv", text)), "path_distance")
+    assert (distance("c__One", "c__Two"), distance("c__One", "c__Three")) == (2, 4)
 
 
 def test_one_name_in_two_places_is_two_concepts(write):

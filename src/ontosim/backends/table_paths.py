@@ -47,6 +47,8 @@ _DEFINITION = Role("definition", ["description"], optional=True)
 # Before a number, as in ">50 kg", an arrow is part of a name.
 _ARROW = re.compile(r"-?>++(?![\d=])|[\u203a\u00bb\u2192]")
 _MARKS = [_ARROW, *(re.compile(re.escape(mark)) for mark in (">", "::", "|", ";", "\\", "/"))]
+_NEXT_RANK = re.compile(r"[;|] ?[kpcofgs]__")
+"""GTDB, Greengenes and MetaPhlAn write lineages as ``d__Bacteria;p__Bacillota``."""
 _WITH_ID = re.compile(r"(\S+?)(?:\s++[-\u2013\u2014]|\s*+:)\s++(.+)")
 _NUMBERED_LINE = re.compile(r"(\d++)[.)]?\s++(.+)")
 
@@ -153,16 +155,20 @@ def _refuse_unknown_header(table: Table, places: list[int]) -> None:
         )
 
 
+def _is_path(text: str) -> bool:
+    return bool(_ARROW.search(text) or _NEXT_RANK.search(text))
+
+
 def has_paths(look: Table) -> bool:
-    """Whether a heading names paths, or many rows have arrows that are no brackets of an IRI."""
+    """Whether a heading names paths, or many rows have some. An IRI's bracket is no arrow."""
     if "path" in look:
         cells = [row.cell(look.places["path"]) for row in look.sample]
         if any(mark.search(cell) for mark in _MARKS for cell in cells if "://" not in cell):
             return True
     texts = [row.text for row in look.sample]
-    with_arrow = sum(bool(_ARROW.search(text)) and "<" not in text for text in texts)
+    with_path = sum(_is_path(text) and "<" not in text for text in texts)
     is_list = 2 * sum(len(row.cells) == 1 for row in look.sample) > len(texts)
-    return 4 * with_arrow > len(texts) or (is_list and with_arrow > 0)
+    return 4 * with_path > len(texts) or (is_list and with_path > 0)
 
 
 def from_paths(look: Table, columns: Columns) -> Iterator[Record]:
@@ -171,10 +177,12 @@ def from_paths(look: Table, columns: Columns) -> Iterator[Record]:
     chosen = dict(columns)
     if "path" not in look:
         width = max(len(row.cells) for row in look.sample)
-        cells = ([row.cell(place) for row in look.sample] for place in range(width))
-        arrows = [sum(bool(_ARROW.search(cell)) for cell in own) for own in cells]
-        chosen["path"] = arrows.index(max(arrows)) + 1
-        if width == 2 and not look.header:
+        cells = [[row.cell(place) for row in look.sample] for place in range(width)]
+        paths = [sum(map(_is_path, own)) for own in cells]
+        chosen["path"] = paths.index(max(paths)) + 1
+        # Beside a lineage stands a genome, and a column with gaps holds remarks.
+        are_genomes = any(_NEXT_RANK.search(row.text) for row in look.sample)
+        if width == 2 and not look.header and all(map(all, cells)) and not are_genomes:
             chosen.setdefault("id", 2 if chosen["path"] == 1 else 1)
     roles = [PATH, _ID, _LABEL, _DEFINITION]
     first = find_table(look.source, roles, columns=chosen)
@@ -193,7 +201,9 @@ def _is_plain_list(look: Table) -> bool:
     if len(look.header) > 1:
         return False
     rows = islice(read_rows(source, separator), 1000)
-    cut = list(dropwhile(lambda row: not _ARROW.search(row.text), rows))
+    cut = list(dropwhile(lambda row: not _is_path(row.text), rows))
+    if separator == "\t" and any(len(row.cells) > 1 for row in cut):
+        return False  # No name has a tab in it.
     if len({len(row.cells) for row in cut}) != 1 or len(cut[0].cells) == 1:
         return True
     ids = {row.cells[0] for row in cut if " " not in row.cells[0]}
