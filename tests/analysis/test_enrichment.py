@@ -162,6 +162,11 @@ def test_a_column_of_clusters_gives_a_list_for_each(yeast, write):
     assert list(together) == list(ontosim.enrich(yeast, GALACTOSE + STEROL))
 
 
+def test_letter_case_makes_no_further_cluster(yeast, write):
+    path = write("x.csv", "gene,module\nGAL1,blue\nGAL7,Blue\nERG1,red\nERG3,red\n")
+    assert {row.condition for row in ontosim.enrich(yeast, path)} == {"blue", "red"}
+
+
 @pytest.mark.parametrize("header", ['"",pvalue,padj', "P.Value,adj.P.Val", "gene,PValue,FDR"])
 def test_all_results_of_a_test_are_no_list_of_interest(yeast, write, header):
     changed = "".join(f"{gene},0.01,0.4\n" for gene in GALACTOSE)

@@ -301,7 +301,7 @@ def test_a_table_of_all_ancestors_gives_the_direct_edges(write, seed):
 
     steps = dict(networkx.all_pairs_shortest_path_length(graph))
     text = "ancestor_concept_id,descendant_concept_id,min_levels_of_separation\n"
-    text += "".join(f"{b},{a},{count}\n" for a in steps for b, count in steps[a].items())
+    text += "".join(f"{b},{a},{count}.0\n" for a in steps for b, count in steps[a].items())
     taxonomy = ontosim.load(write("omop.csv", text))
     assert {(a, b) for a in taxonomy for b in taxonomy.parents(a)} == set(graph.edges)
 

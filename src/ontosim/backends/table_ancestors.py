@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from ontosim.backends.edges import Triple, is_hierarchical
-from ontosim.io.cells import heading
+from ontosim.io.cells import heading, parse_numbers
 from ontosim.io.roles import find_headings
 from ontosim.io.tables import Table
 
@@ -15,22 +15,22 @@ def lists_ancestors(table: Table) -> bool:
     return heading(table.names[table.places["parent"]]).startswith("ancestor")
 
 
-def direct_edges(table: Table, triples: list[Triple]) -> list[Triple]:
+def direct_edges(table: Table, triples: list[Triple], rows: list[int]) -> list[Triple]:
     """Without the links that two others imply, unless a row says that its link is one step.
 
-    Read as edges, they would put every concept next to the root.
+    Read as edges, they would put every concept next to the root. ``rows`` has each triple's row.
     """
     ancestors: dict[str, set[str]] = defaultdict(set)
     for child, ancestor, predicate in triples:
         if ancestor and ancestor != child and is_hierarchical(predicate):
             ancestors[child].add(ancestor)
     implied = {child: _implied(own, ancestors) for child, own in ancestors.items()}
-    stated = _single_steps(table)
+    steps = _steps(table)
     return [
         (child, ancestor, predicate)
-        for child, ancestor, predicate in triples
+        for (child, ancestor, predicate), row in zip(triples, rows, strict=True)
         if ancestor not in implied.get(child, ())
-        or (child, ancestor) in stated
+        or steps[row] == 1
         or not is_hierarchical(predicate)
     ]
 
@@ -46,11 +46,8 @@ def _implied(own: set[str], ancestors: dict[str, set[str]]) -> set[str]:
     return implied
 
 
-def _single_steps(table: Table) -> set[tuple[str, str]]:
-    child, parent = table.places["child"], table.places["parent"]
-    return {
-        (row.cell(child), row.cell(parent))
-        for place in find_headings(_STEPS, table.header)[:1]
-        for row in table.rows
-        if row.cell(place) == "1"
-    }
+def _steps(table: Table) -> list[float]:
+    """For each row, how far up its ancestor is, or NaN if the table does not say."""
+    places = find_headings(_STEPS, table.header)
+    cells = [row.cell(places[0]) if places else "" for row in table.rows]
+    return parse_numbers(cells, table.error, optional=True)

@@ -92,7 +92,8 @@ def from_edges(look: Table, columns: Columns, parent_first: bool | None) -> Iter
     # Under the header parent,child, parent_first=True only says the same again.
     is_said = table.places["parent"] < table.places["child"] and _states_direction(table, columns)
     if lists_ancestors(table):
-        direct = direct_edges(table, triples)
+        rows = [row for row, own in enumerate(parents) for _ in own or [""]]
+        direct = direct_edges(table, triples, rows)
         yield Skipped("transitive links that others imply", len(triples) - len(direct))
         triples = direct
     yield from edge_records(triples, bool(parent_first) and not is_said)

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 
+from ontosim.arrays.strings import fold
 from ontosim.corpus.requests import Knows, read_ids_and_table
 from ontosim.io.roles import find_headings
 from ontosim.io.tables import Columns, Role, Table
@@ -32,10 +33,11 @@ def read_study(
         return {name: ids}
     _refuse_unfiltered(table)
     lists = defaultdict(list)
+    first_spellings: dict[str, str] = {}
     cells = table.cells("id", optional=True), table.cells("group", optional=True)
     for id, group in zip(*cells, strict=True):
         if id:
-            lists[group or "no group"].append(id)
+            lists[first_spellings.setdefault(fold(group), group or "no group")].append(id)
     if not 1 < len(lists) < len(ids):
         return {name: ids}
     return {f"{name} {group}".strip(): own for group, own in lists.items()}
