@@ -155,7 +155,11 @@ def test_labels_stay_text_on_a_terminal(write):
 
 
 def test_long_work_shows_a_progress_bar():
-    code = "from ontosim.cli import console, main; console._PATIENCE = 0; main()"
+    # The timer fires at once on the caller's thread, so the job cannot finish before it.
+    code = (
+        "from threading import Timer; from ontosim.cli import console, main;"
+        "Timer.start = Timer.run; console._PATIENCE = 0; main()"
+    )
     assert "Scoring" in on_a_terminal(
         sys.executable, "-c", code, "neighbors", "go", "-n", "MF", "--threshold", "2"
     )
