@@ -293,7 +293,7 @@ def _lists(
         if _is_table(own):
             lists |= read_study(str(name), own, annotations.meaning, columns)
         else:
-            lists[str(name)] = _texts(own, annotations)
+            lists[str(name)] = _texts(own)
     return lists
 
 
@@ -301,14 +301,13 @@ def _is_table(given: object) -> bool:
     return isinstance(given, str | os.PathLike) or hasattr(given, "itertuples")
 
 
-def _texts(given: object, annotations: Annotations) -> list[str]:
-    if _is_table(given):
-        return read_ids(given, annotations.meaning)
+def _texts(given: object) -> list[str]:
     return [text_of(item) for item in as_list(given, "A list of entities")]
 
 
 def _background(given: object, annotations: Annotations, places: Mapping[str, int]) -> set[int]:
-    texts = dict.fromkeys(_texts(given, annotations))
+    listed = read_ids(given, annotations.meaning) if _is_table(given) else _texts(given)
+    texts = dict.fromkeys(listed)
     entries = filter(None, map(annotations.find, texts))
     chosen = {places[entry.id] for entry in entries if entry.id in places}
     if not chosen:

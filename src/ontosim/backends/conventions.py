@@ -11,6 +11,7 @@ THING = "owl:Thing"
 MATCHES = ("exactMatch", "closeMatch", "broadMatch", "narrowMatch", "relatedMatch")
 """The mapping properties of SKOS."""
 CONDITIONAL = "edges that hold only under a condition"
+IMPLIED = "transitive links that others imply"
 NOT_EXISTENTIAL = "restrictions that require no link"
 
 _KNOWN_RELATIONS = {"BFO:0000050": "part_of", "BFO:0000051": "has_part"}

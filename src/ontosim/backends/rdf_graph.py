@@ -8,7 +8,14 @@ from rdflib import DCTERMS, OWL, RDFS, SKOS, BNode, Graph, Namespace, URIRef
 from rdflib.term import Node
 
 from ontosim.backends import rdf_skos
-from ontosim.backends.conventions import MATCHES, curie, relation_name, release_of, with_conjuncts
+from ontosim.backends.conventions import (
+    IMPLIED,
+    MATCHES,
+    curie,
+    relation_name,
+    release_of,
+    with_conjuncts,
+)
 from ontosim.backends.rdf_owl import class_links
 from ontosim.backends.rdf_triples import IN_OWL, XL, Pair, Triples
 from ontosim.errors import unknown_name
@@ -71,7 +78,7 @@ class GraphReader:
         yield from self._class_edges(live, "rdfs:subClassOf" if is_thesaurus else "is_a")
         yield from self._edges(triples.pairs(SKOS.related), "related")
         yield from self._edges(rdf_skos.member_links(triples), "member")
-        yield Skipped("transitive links that others imply", implied)
+        yield Skipped(IMPLIED, implied)
         yield from sorted(self._mappings())
         yield Skipped("negated mappings", len(triples.pairs(_SSSOM.predicate_modifier)))
 

@@ -1,5 +1,6 @@
 """Tables that pair each concept with all its ancestors, as databases keep them."""
 
+import math
 from collections import defaultdict
 
 from ontosim.backends.edges import Triple, is_hierarchical
@@ -48,6 +49,6 @@ def _implied(own: set[str], ancestors: dict[str, set[str]]) -> set[str]:
 
 def _steps(table: Table) -> list[float]:
     """For each row, how far up its ancestor is, or NaN if the table does not say."""
-    places = find_headings(_STEPS, table.header)
-    cells = [row.cell(places[0]) if places else "" for row in table.rows]
-    return parse_numbers(cells, table.error, optional=True)
+    if not (places := find_headings(_STEPS, table.header)):
+        return [math.nan] * len(table.rows)
+    return parse_numbers([row.cell(places[0]) for row in table.rows], table.error, optional=True)

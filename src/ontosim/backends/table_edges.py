@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import chain
 
+from ontosim.backends.conventions import IMPLIED
 from ontosim.backends.edges import (
     Triple,
     edge_records,
@@ -94,7 +95,7 @@ def from_edges(look: Table, columns: Columns, parent_first: bool | None) -> Iter
     if lists_ancestors(table):
         rows = [row for row, own in enumerate(parents) for _ in own or [""]]
         direct = direct_edges(table, triples, rows)
-        yield Skipped("transitive links that others imply", len(triples) - len(direct))
+        yield Skipped(IMPLIED, len(triples) - len(direct))
         triples = direct
     yield from edge_records(triples, bool(parent_first) and not is_said)
 
