@@ -9,7 +9,7 @@ import pytest
 
 import ontosim
 from ontosim import OntosimError, read_annotations
-from ontosim.io.layouts import LAYOUTS
+from ontosim.io.catalogue import LAYOUTS
 
 A, B, C = "GO:0006915", "GO:0005634", "GO:0006281"
 GENES = {"g1": (B, A), "g2": (C,)}

@@ -12,7 +12,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 import ontosim
 from ontosim import Similarity
 from ontosim.arrays import acceleration
-from ontosim.engine import grid, lists, scorer, set_scorer
+from ontosim.engine import formula, grid, lists, scorer, set_scorer
 from ontosim.engine.workers import Workers
 from ontosim.similarity.one_pair import one_pair
 from ontosim.testing import random_records, taxonomy_of
@@ -52,10 +52,10 @@ def tiny_tiles():
         patch.setattr(grid, "_GENERAL", 2)
         patch.setattr(grid, "_GENERAL_IN_SUMS", 2)
         patch.setattr(grid, "FEW", 1)
-        patch.setattr(scorer, "_PANEL_ROWS", 7)
+        patch.setattr(formula, "_PANEL_ROWS", 7)
         patch.setattr(lists, "_ENTRIES", 200)
         patch.setattr(lists, "_MANY_PAIRS", 1)
-        patch.setattr(scorer, "_LIST_PAIRS", 100)
+        patch.setattr(formula, "_LIST_PAIRS", 100)
         patch.setattr(set_scorer, "_TILE_SIDE", 2)
         patch.setattr(scorer, "TABLE_BYTES", 200)
         patch.setattr(set_scorer, "_LARGE_PAIR", 9)

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ontosim.analysis.enrichment import Background, namespace_roots
+from ontosim.analysis.background import Background
+from ontosim.analysis.enrichment import namespace_roots
 from ontosim.arrays import Array
 from ontosim.corpus.annotations import Annotations
 from ontosim.corpus.texts import Texts

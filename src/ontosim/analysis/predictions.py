@@ -20,7 +20,7 @@ from ontosim.io.roles import find_headings
 from ontosim.io.source import Source
 from ontosim.io.tables import Columns, Role, find_table, read_table
 from ontosim.taxonomy.base import Taxonomy
-from ontosim.taxonomy.resolver import text_of
+from ontosim.taxonomy.items import text_of
 
 _CONFIDENCE = ["confidence*", "probability", "prob", "score", "*ppv"]
 _SMALLER_IS_BETTER = ["evalue", "pvalue", "pval", "qvalue", "padj", "fdr", "distance", "rank"]

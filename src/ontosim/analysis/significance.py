@@ -22,7 +22,7 @@ from ontosim.errors import OntosimError, some
 from ontosim.io.progress import note, track
 from ontosim.plugins.decorators import require_range
 from ontosim.similarity.calls import Similarity
-from ontosim.taxonomy.resolver import as_list, text_of
+from ontosim.taxonomy.items import as_list, text_of
 
 _TIE = 1e-9
 """A random score this near to the observed one counts as reaching it."""

@@ -27,7 +27,7 @@ from ontosim.io.roles import find_headings
 from ontosim.io.source import Source
 from ontosim.io.tables import Columns, Table, find_table
 from ontosim.taxonomy.base import Taxonomy
-from ontosim.taxonomy.resolver import as_list, text_of
+from ontosim.taxonomy.items import as_list, text_of
 
 Cell: TypeAlias = str | int | float | None
 

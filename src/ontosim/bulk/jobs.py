@@ -12,7 +12,8 @@ import numpy as np
 
 from ontosim.arrays import Array
 from ontosim.arrays.ragged import slices
-from ontosim.engine.scorer import TABLE_BYTES, Items, Scorer, Visit, shifted
+from ontosim.engine.formula import Visit, shifted
+from ontosim.engine.scorer import TABLE_BYTES, Items, Scorer
 from ontosim.engine.sets import Sets
 from ontosim.engine.workers import Workers
 from ontosim.errors import OntosimError

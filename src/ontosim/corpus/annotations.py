@@ -17,7 +17,8 @@ from ontosim.corpus.entities import Entities, NameIndex
 from ontosim.corpus.report import Report
 from ontosim.errors import OntosimError, UnknownIdError, some
 from ontosim.taxonomy.base import Taxonomy
-from ontosim.taxonomy.resolver import SUGGESTED, nearest_texts, text_of
+from ontosim.taxonomy.items import text_of
+from ontosim.taxonomy.resolver import SUGGESTED, nearest_texts
 
 __all__ = ["Annotations", "Entities", "Entry"]
 

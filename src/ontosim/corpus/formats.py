@@ -12,13 +12,13 @@ from ontosim.corpus.rows import AnnotationRows, RawRow
 from ontosim.corpus.table_rows import TableRows
 from ontosim.corpus.terms import TermFinder
 from ontosim.errors import FileError, unknown_name
+from ontosim.io.catalogue import layouts_of
 from ontosim.io.cells import is_missing, is_yes
-from ontosim.io.layouts import layouts_of
 from ontosim.io.rows import Row, cell_text, read_rows
 from ontosim.io.source import Source
 from ontosim.io.tables import ColumnError, Columns, find_table
 from ontosim.taxonomy.base import Taxonomy
-from ontosim.taxonomy.resolver import text_of
+from ontosim.taxonomy.items import text_of
 
 
 def rows_of(

@@ -19,7 +19,7 @@ from ontosim.io.progress import note
 from ontosim.io.roles import find_headings
 from ontosim.io.source import Source
 from ontosim.io.tables import Columns, Role, find_table, read_table
-from ontosim.taxonomy.resolver import as_list, text_of
+from ontosim.taxonomy.items import as_list, text_of
 
 _GROUP_HEADINGS = (
     "group, group id, cluster, cluster id, pathway, module, set, gene set, complex, list, "

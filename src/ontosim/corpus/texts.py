@@ -17,7 +17,7 @@ from ontosim.corpus.words import Word, Words, own_words, require_loaded, spellin
 from ontosim.errors import OntosimError
 from ontosim.io.source import Source
 from ontosim.taxonomy.base import Taxonomy
-from ontosim.taxonomy.resolver import text_of
+from ontosim.taxonomy.items import text_of
 
 if TYPE_CHECKING:
     from ontosim.io.tables import Columns

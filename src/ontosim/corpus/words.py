@@ -19,7 +19,7 @@ from ontosim.errors import OntosimError
 from ontosim.io.cache import cached
 from ontosim.io.progress import track
 from ontosim.taxonomy.base import Taxonomy
-from ontosim.taxonomy.resolver import text_of
+from ontosim.taxonomy.items import text_of
 
 PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "a": "adjective", "s": "adjective", "r": "adverb"}
 """The namespace that each of WordNet's letters stands for."""

@@ -16,9 +16,9 @@ import numpy as np
 from ontosim.arrays import Array
 from ontosim.engine.ancestry import Ancestry, InheritedSummands, Ranking, Summands
 from ontosim.engine.concepts import MEMBERS, Context, EdgeWeight, Weight
+from ontosim.engine.formula import Formula
 from ontosim.engine.memo import Store, lazy
 from ontosim.engine.pairs import Surroundings, in_order
-from ontosim.engine.scorer import Formula
 
 _ENTRY_BYTES = 80
 """About what a number takes in a dict."""

@@ -12,9 +12,10 @@ import numpy as np
 from ontosim.arrays import Array, least, transpose
 from ontosim.arrays.ragged import Ragged, offsets, slices, slices_by_cost, spans
 from ontosim.engine.ancestry import Ancestry
+from ontosim.engine.formula import Formula, Scan, as_block, shifted
 from ontosim.engine.grid import Grid
 from ontosim.engine.memo import Memo, lazy
-from ontosim.engine.scorer import Formula, Scan, Scorer, as_block, shifted
+from ontosim.engine.scorer import Scorer
 from ontosim.engine.sets import SetKernel, SetPairs, Sets
 from ontosim.engine.strategies import Combiner
 from ontosim.engine.workers import Workers

@@ -11,10 +11,10 @@ import numpy as np
 from ontosim.arrays import Array
 from ontosim.arrays.ragged import Ragged, renumber
 from ontosim.engine.ancestry import Ancestry
+from ontosim.engine.formula import Formula
 from ontosim.engine.lists import ListKernel
 from ontosim.engine.memo import lazy
 from ontosim.engine.pairs import one_number_each
-from ontosim.engine.scorer import Formula
 from ontosim.engine.workers import Workers
 from ontosim.taxonomy.graph import Graph
 

@@ -9,9 +9,9 @@ import numpy as np
 from ontosim.arrays import Array
 from ontosim.arrays.ragged import distinct
 from ontosim.engine.ancestry import Ancestry, Ranking, Summands
+from ontosim.engine.formula import Formula
 from ontosim.engine.memo import Store, lazy
 from ontosim.engine.pairs import Pairs
-from ontosim.engine.scorer import Formula
 from ontosim.engine.sets import Sets
 from ontosim.engine.workers import Workers
 

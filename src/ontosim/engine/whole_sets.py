@@ -11,7 +11,8 @@ import numpy as np
 from ontosim.arrays import Array
 from ontosim.arrays.ragged import slices_by_cost
 from ontosim.engine.concepts import Context
-from ontosim.engine.scorer import Items, Scan, Scorer, as_block
+from ontosim.engine.formula import Scan, as_block
+from ontosim.engine.scorer import Items, Scorer
 from ontosim.engine.sets import Sets
 from ontosim.engine.workers import Workers
 from ontosim.errors import PluginError

@@ -12,8 +12,8 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from ontosim.errors import FileError
+from ontosim.io.catalogue import layouts_of
 from ontosim.io.cells import parse_numbers
-from ontosim.io.layouts import layouts_of
 from ontosim.io.preamble import uncommented
 from ontosim.io.progress import note
 from ontosim.io.recognition import ColumnError, Columns, Reading, Request, recognise

@@ -21,9 +21,10 @@ from ontosim.arrays.strings import is_several
 from ontosim.bulk.jobs import threads_for
 from ontosim.corpus.annotations import Annotations
 from ontosim.engine.concepts import Context
+from ontosim.engine.formula import Formula
 from ontosim.engine.memo import Memo, lazy
 from ontosim.engine.pairs import Pairs
-from ontosim.engine.scorer import ConceptScorer, Formula, Items, Scorer
+from ontosim.engine.scorer import ConceptScorer, Items, Scorer
 from ontosim.engine.strategies import Combiner, Measure
 from ontosim.errors import OntosimError, UnknownIdError, some, unknown_name
 from ontosim.ic.computing import content_for, require_taxonomy
@@ -36,7 +37,7 @@ from ontosim.similarity.settings import describe, ic_settings, measure_settings
 from ontosim.similarity.word_scoring import scorer_of_sets
 from ontosim.taxonomy.base import Taxonomy
 from ontosim.taxonomy.content import InformationContent
-from ontosim.taxonomy.resolver import as_list, keep_missing
+from ontosim.taxonomy.items import as_list, keep_missing
 
 if TYPE_CHECKING:
     from distributed import Client

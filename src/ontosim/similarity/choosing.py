@@ -20,7 +20,8 @@ from ontosim.engine.whole_sets import Blends
 from ontosim.errors import OntosimError, UnknownIdError
 from ontosim.similarity.word_scoring import WordLists
 from ontosim.taxonomy.base import Taxonomy
-from ontosim.taxonomy.resolver import SUGGESTED, as_list, keep_missing, text_of
+from ontosim.taxonomy.items import as_list, keep_missing, text_of
+from ontosim.taxonomy.resolver import SUGGESTED
 
 
 class Selection(NamedTuple):

@@ -24,7 +24,7 @@ from ontosim.engine.workers import Workers
 from ontosim.errors import OntosimError
 from ontosim.similarity.choosing import Chooser
 from ontosim.similarity.word_scoring import WordScorer
-from ontosim.taxonomy.resolver import text_of
+from ontosim.taxonomy.items import text_of
 
 T = TypeVar("T")
 Score: TypeAlias = Callable[[object, object], float]

@@ -12,7 +12,8 @@ from ontosim.arrays import Array, transpose
 from ontosim.arrays.ragged import Ragged, renumber, slices, slices_by_cost
 from ontosim.corpus.texts import Texts
 from ontosim.corpus.words import Words
-from ontosim.engine.scorer import Formula, Scan, Scorer
+from ontosim.engine.formula import Formula, Scan
+from ontosim.engine.scorer import Scorer
 from ontosim.engine.set_scorer import SetScorer
 from ontosim.engine.sets import Sets
 from ontosim.engine.strategies import Combiner

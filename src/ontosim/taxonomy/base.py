@@ -19,9 +19,10 @@ from ontosim.io.cache import cached
 from ontosim.taxonomy.backend import Backend
 from ontosim.taxonomy.graph import Graph
 from ontosim.taxonomy.index import FORMAT, Index
+from ontosim.taxonomy.items import as_list
 from ontosim.taxonomy.nodes import Nodes
 from ontosim.taxonomy.records import Edge, Sense
-from ontosim.taxonomy.resolver import Resolver, as_list
+from ontosim.taxonomy.resolver import Resolver
 
 _NICKNAMES = {
     "biological process": ("bp", "p"),

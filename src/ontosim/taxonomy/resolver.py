@@ -11,9 +11,10 @@ import numpy as np
 
 from ontosim.arrays import Array
 from ontosim.arrays.strings import Strings, fold
-from ontosim.errors import OntosimError, UnknownIdError, some, unknown_name
+from ontosim.errors import OntosimError, UnknownIdError, some
 from ontosim.taxonomy.backend import Backend
 from ontosim.taxonomy.index import Index
+from ontosim.taxonomy.items import SynsetName, keep_missing, text_of
 from ontosim.taxonomy.records import Sense
 from ontosim.taxonomy.spellings import Found, by_sense_key, find_id, spellings_of
 
@@ -25,22 +26,6 @@ _REMEMBERED = 2**18
 """The most texts whose concepts a resolver remembers, which takes about 30 MB."""
 
 
-class SynsetName(str):
-    """An NLTK synset's name, which means another synset in another edition. Its keys do not."""
-
-    sense_keys: tuple[str, ...] = ()
-
-    # So that no dictionary takes it for the plain name.
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, SynsetName) and self.sense_keys == other.sense_keys
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
-    def __hash__(self) -> int:
-        return hash(self.sense_keys)
-
-
 class SenseTable(NamedTuple):
     """All senses of a wordnet in columns, sorted by word and then commonest first."""
 
@@ -48,45 +33,6 @@ class SenseTable(NamedTuple):
     keys: Strings
     concepts: Array
     frequencies: Array
-
-
-def text_of(item: object) -> str:
-    """The id of a pronto ``Term``, the name of an NLTK ``Synset`` or ``Lemma``, or the text."""
-    if isinstance(item, str):
-        return item if isinstance(item, SynsetName) else str(item)
-    if isinstance(item, float) and item.is_integer():  # pandas makes 9606.0 of an id among gaps.
-        return str(int(item))
-    if isinstance(id := getattr(item, "id", None), str):
-        return id
-    if hasattr(item, "synset") and hasattr(item, "key"):
-        return _synset_name(item.synset().name(), [item.key()])
-    if hasattr(item, "lemmas") and hasattr(item, "name"):
-        return _synset_name(item.name(), [lemma.key() for lemma in item.lemmas()])
-    return str(item)
-
-
-def _synset_name(name: str, sense_keys: list[str]) -> SynsetName:
-    text = SynsetName(name)
-    text.sense_keys = tuple(sense_keys)
-    return text
-
-
-def as_list(items: object, what: str) -> Sequence[object]:
-    """Refuse one id where several are expected: a string would be read letter by letter."""
-    if isinstance(items, str | bytes) or not isinstance(items, Iterable):
-        raise OntosimError(f"{what} must be a list of ids, not {items!r}. Write [{items!r}].")
-    if isinstance(items, list | tuple):
-        return items
-    if isinstance(items, set | frozenset):
-        return sorted(items, key=text_of)
-    return list(items.tolist() if hasattr(items, "tolist") else items)
-
-
-def keep_missing(missing: str) -> bool:
-    """Whether the argument ``missing`` asks for NaN in place of an error."""
-    if missing not in ("raise", "nan"):
-        raise unknown_name("value of missing", missing, ("raise", "nan"))
-    return missing == "nan"
 
 
 def nearest_texts(text: str, choices: Iterable[str]) -> list[str]:
